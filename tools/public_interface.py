@@ -21,7 +21,7 @@ def promises() -> Iterator[str]:
     for kind in ("modules", "filter", "lookup"):
         for path in ROOT.glob(f"plugins/{kind}/*.py"):
             yield f"{kind} {path.stem}"
-            for name, option in (_documentation(path).get("options") or {}).items():
+            for name, option in _options(path).items():
                 yield from _option(f"{kind} {path.stem} option {name}", option)
     for path in ROOT.glob("catalog/findings/*.yml"):
         yield from (f"finding {kind}" for kind in yaml.safe_load(path.read_text()))
@@ -36,11 +36,17 @@ def _option(label: str, option: dict[str, object]) -> Iterator[str]:
     yield from (f"{label} choice {choice}" for choice in (choices if isinstance(choices, (list, dict)) else ()))
 
 
-def _documentation(path: Path) -> dict[str, dict[str, dict[str, object]]]:
-    for statement in ast.parse(path.read_text()).body:
-        if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == "DOCUMENTATION":
-            return dict(yaml.safe_load(ast.literal_eval(statement.value)))
-    raise SystemExit(f"{path} has no DOCUMENTATION")
+def _options(path: Path, section: str = "DOCUMENTATION") -> dict[str, dict[str, object]]:
+    """A plugin's own options, and those of the fragments that it extends."""
+    for statement in ast.walk(ast.parse(path.read_text())):
+        if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == section:
+            documentation = yaml.safe_load(ast.literal_eval(statement.value))
+            options = {}
+            for fragment in documentation.get("extends_documentation_fragment", ()):
+                file, _dot, part = fragment.removeprefix("gpufleet.stack.").partition(".")
+                options.update(_options(ROOT / f"plugins/doc_fragments/{file}.py", part.upper() or "DOCUMENTATION"))
+            return options | (documentation.get("options") or {})
+    raise SystemExit(f"{path} has no {section}")
 
 
 if __name__ == "__main__":

@@ -27,3 +27,11 @@ options:
     type: str
     required: true
 """
+
+    TIMEOUT = r"""
+options:
+  timeout:
+    description: Seconds that the work may take.
+    type: int
+    default: 3600
+"""

@@ -1,12 +1,20 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Taking our edit out of a file that the site has edited since."""
+"""Laying one document over another, and taking our edit out of a file that the site has edited since."""
 
 import difflib
 import json
-from typing import Any, List, Optional, Tuple
+from typing import Any, Dict, List, Mapping, Optional, Tuple
 
 _ABSENT = object()
+
+
+def merged(base: Mapping[str, Any], overlay: Mapping[str, Any]) -> Dict[str, Any]:
+    result = dict(base)
+    for key, value in overlay.items():
+        both = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
+        result[key] = merged(result[key], value) if both else value
+    return result
 
 
 def without_our_edit(original: Optional[bytes], written: bytes, current: bytes) -> Optional[bytes]:
@@ -18,8 +26,8 @@ def without_our_edit(original: Optional[bytes], written: bytes, current: bytes) 
     except ValueError:
         # Of a file that we made, the site's lines alone would make no sense.
         return None if original is None else _merge_lines(original, written, current)
-    merged = _merge_values(*documents)
-    return (json.dumps({} if merged is _ABSENT else merged, indent=2) + "\n").encode()
+    values = _merge_values(*documents)
+    return (json.dumps({} if values is _ABSENT else values, indent=2) + "\n").encode()
 
 
 def _merge_values(original: Any, written: Any, current: Any) -> Any:
@@ -29,8 +37,8 @@ def _merge_values(original: Any, written: Any, current: Any) -> Any:
         return current
     before = original if isinstance(original, dict) else {}
     keys = list(current) + [key for key in before if key not in current]
-    merged = {key: _merge_values(*(side.get(key, _ABSENT) for side in (before, written, current))) for key in keys}
-    return {key: value for key, value in merged.items() if value is not _ABSENT}
+    values = {key: _merge_values(*(side.get(key, _ABSENT) for side in (before, written, current))) for key in keys}
+    return {key: value for key, value in values.items() if value is not _ABSENT}
 
 
 def _merge_lines(original: bytes, written: bytes, current: bytes) -> Optional[bytes]:

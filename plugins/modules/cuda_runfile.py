@@ -9,6 +9,7 @@ description:
   - An install that was cut short is done again.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
+  - gpufleet.stack.common.timeout
   - gpufleet.stack.common
 options:
   src:
@@ -23,10 +24,6 @@ options:
     description: The toolkit's folder.
     type: path
     required: true
-  timeout:
-    description: Seconds that the work may take.
-    type: int
-    default: 3600
 """
 
 EXAMPLES = r"""

@@ -8,6 +8,7 @@ description:
   - Fails with the first module that does not build, so that the kernel is not booted without it.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
+  - gpufleet.stack.common.timeout
   - gpufleet.stack.common.no_check_mode
 options:
   release:
@@ -18,10 +19,6 @@ options:
     description: Leave out NVIDIA's driver, because another release is staged for that kernel.
     type: bool
     default: false
-  timeout:
-    description: Seconds that the work may take.
-    type: int
-    default: 3600
 """
 
 EXAMPLES = r"""

@@ -10,6 +10,7 @@ description:
   - V(returned) restores both.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
+  - gpufleet.stack.drain
   - gpufleet.stack.common.no_check_mode
 options:
   state:
@@ -24,14 +25,6 @@ options:
     type: list
     elements: str
     default: []
-  timeout:
-    description: Seconds to wait for jobs.
-    type: int
-    default: 3600
-  kill_jobs:
-    description: When time is up, end the jobs instead of failing.
-    type: bool
-    default: false
 """
 
 EXAMPLES = r"""

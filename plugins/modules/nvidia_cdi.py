@@ -11,7 +11,8 @@ description:
 author: gpufleet maintainers (@gpufleet)
 attributes:
   check_mode:
-    description: Generating a spec opens the GPUs, so check mode only assumes a change.
+    description: Can predict its changes without making them.
+    details: Generating a spec opens the GPUs, so check mode only assumes a change.
     support: partial
 options:
   readers:

@@ -9,6 +9,7 @@ description:
   - With O(version), also builds and installs that registered release where it is missing.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
+  - gpufleet.stack.common.timeout
   - gpufleet.stack.common
 options:
   version:
@@ -18,10 +19,6 @@ options:
     description: The kernels to build for. By default the running one and each newer one that has headers.
     type: list
     elements: str
-  timeout:
-    description: Seconds that the work may take.
-    type: int
-    default: 3600
 """
 
 EXAMPLES = r"""

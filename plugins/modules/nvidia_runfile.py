@@ -11,6 +11,7 @@ description:
   - The file is run as a script, so check its SHA-256 first, as M(gpufleet.stack.download) does.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
+  - gpufleet.stack.common.timeout
   - gpufleet.stack.common
 options:
   state:
@@ -49,10 +50,6 @@ options:
     description: Install even if that release is there whole, so that its modules are built and signed again.
     type: bool
     default: false
-  timeout:
-    description: Seconds that the work may take.
-    type: int
-    default: 3600
 """
 
 EXAMPLES = r"""

@@ -8,6 +8,7 @@ description:
   - Builds with DKMS in a private tree, at the lowest priority. M(gpufleet.stack.nvidia_swap) installs the result.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
+  - gpufleet.stack.common.timeout
   - gpufleet.stack.common.no_check_mode
 options:
   state:
@@ -47,10 +48,6 @@ options:
     description: Let releases before 515 accept a compiler whose minor version is not the kernel's.
     type: bool
     default: false
-  timeout:
-    description: Seconds that the work may take.
-    type: int
-    default: 3600
 """
 
 EXAMPLES = r"""

@@ -8,23 +8,9 @@ description:
   - Runs C(scontrol) on the node, and waits for its jobs to end.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
+  - gpufleet.stack.drain
+  - gpufleet.stack.drain.state
   - gpufleet.stack.common.no_check_mode
-options:
-  state:
-    description: Out of service, or back in it. A node that someone else drained stays drained.
-    type: str
-    required: true
-    choices:
-      - drained
-      - resumed
-  timeout:
-    description: Seconds to wait for jobs.
-    type: int
-    default: 3600
-  kill_jobs:
-    description: When time is up, end the jobs instead of failing.
-    type: bool
-    default: false
 """
 
 EXAMPLES = r"""

@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..module_utils.findings import Problem
+from ..module_utils.merge import merged
 from ..module_utils.versions import version_key
-from .data import ROOT, load_yaml, merged
+from .data import ROOT, load_yaml
 
 # A checksum seen in only one public file may be asked for by name, but `auto` never picks it.
 UNCONFIRMED = "third-party"

@@ -30,11 +30,3 @@ def plain(value: Any) -> Any:
     if isinstance(value, Sequence) and not hasattr(value, "vault"):
         return [plain(item) for item in value]
     return str(value)
-
-
-def merged(base: Mapping[str, Any], overlay: Mapping[str, Any]) -> dict[str, Any]:
-    result = dict(base)
-    for key, value in overlay.items():
-        both = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
-        result[key] = merged(result[key], value) if both else value
-    return result

@@ -11,8 +11,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urljoin, urlsplit
 
-from packaging.utils import canonicalize_name, parse_wheel_filename
-
 from ..module_utils import commands
 from ..module_utils.findings import Problem
 from ..module_utils.sources import fetch
@@ -35,7 +33,7 @@ def fetch_from_index(artifact: dict[str, Any], path: Path) -> None:
 
 
 def _fetch_wheel(requirement: str, artifact: dict[str, Any], path: Path) -> None:
-    tags = parse_wheel_filename(artifact["name"])[3]
+    tags = _packaging().parse_wheel_filename(artifact["name"])[3]
     arguments = ["--no-deps", "--only-binary=:all:", "--ignore-requires-python"]
     arguments += sorted({f"--platform={tag.platform}" for tag in tags} | {f"--abi={tag.abi}" for tag in tags})
     arguments += sorted({f"--python-version={tag.interpreter[2:]}" for tag in tags if tag.interpreter[:2] == "cp"})
@@ -49,7 +47,7 @@ def _fetch_source(requirement: str, artifact: dict[str, Any], path: Path) -> Non
     """`pip download` would run the archive's setup.py, so the file is looked up on the index's page instead."""
     configured = _configuration(requirement)
     index = configured.get("index-url") or _default_index(requirement)
-    page = f"{index.rstrip('/')}/{canonicalize_name(requirement.partition('==')[0])}/"
+    page = f"{index.rstrip('/')}/{_packaging().canonicalize_name(requirement.partition('==')[0])}/"
     if "cert" in configured:
         os.environ["SSL_CERT_FILE"] = configured["cert"]
     text = fetch.fetch_bytes(page, {"Accept": "text/html"}).decode("utf-8", "replace")
@@ -59,6 +57,13 @@ def _fetch_source(requirement: str, artifact: dict[str, Any], path: Path) -> Non
             fetch.fetch_file(url, str(path), artifact["sha256"])
             return
     raise Problem("download-failed", f"The package index does not list {artifact['name']}.", [page])
+
+
+def _packaging() -> Any:
+    """ansible-core depends on it, yet `ansible-test sanity` wants every plugin to load without it."""
+    from packaging import utils
+
+    return utils
 
 
 def _configuration(what: str) -> dict[str, str]:

@@ -26,10 +26,6 @@ def mirrored(url: str, settings: Settings) -> str:
     return mirror.mirrored(url, _mirror(settings))
 
 
-def proxy_environment(settings: Settings) -> dict[str, str]:
-    return fetch.proxy_variables(_proxy(settings), settings["gpufleet_proxy_exceptions"])
-
-
 def source_arguments(settings: Settings) -> dict[str, Any]:
     """The values for a module's SOURCE_OPTIONS."""
     address, login = mirror.split_login(_mirror(settings) or "")

@@ -98,9 +98,6 @@ class Server:
         times = times or (1 if kind == "flaky" else float("inf"))
         self._faults.append({"kind": kind, "match": match, "client": node and node.address, "left": times})
 
-    def clear_faults(self):
-        self._faults.clear()
-
     def next_fault(self, path, client):
         for fault in self._faults:
             if fault["left"] and fault["match"] in path and fault["client"] in (None, client):

@@ -72,11 +72,3 @@ def dig(table: Any, *keys: str) -> Any:
 def table_at(table: Any, *keys: str) -> Dict[str, Any]:
     found = dig(table, *keys)
     return found if isinstance(found, dict) else {}
-
-
-def overlaid(base: Dict[str, Any], overlay: Dict[str, Any]) -> Dict[str, Any]:
-    result = dict(base)
-    for key, value in overlay.items():
-        both = isinstance(value, dict) and isinstance(result.get(key), dict)
-        result[key] = overlaid(result[key], value) if both else value
-    return result

@@ -6,9 +6,10 @@ import os
 from typing import Any, Dict, List, NamedTuple, Optional, Tuple
 
 from ..facts.host import Host
+from ..merge import merged
 from ..versions import at_least
 from . import config_text, toml_reader
-from .config_text import Malformed, dig, overlaid, table_at
+from .config_text import Malformed, dig, table_at
 from .wants import View
 
 CRI_V1 = "cri"
@@ -101,7 +102,7 @@ def effective(setting: str, sources: List[Source], release: Optional[str]) -> An
     for source in counted if at_least(release or "0", MERGES_DEEPLY) else counted[-1:]:
         own = dig(source.data, "plugins", *place_of(setting, version_in(source, sources)))
         if own is not None:
-            value = overlaid(value, own) if isinstance(value, dict) and isinstance(own, dict) else own
+            value = merged(value, own) if isinstance(value, dict) and isinstance(own, dict) else own
     return value
 
 

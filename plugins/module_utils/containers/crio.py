@@ -7,8 +7,9 @@ import json
 from typing import Any, Dict
 
 from ..facts.host import Host
+from ..merge import merged
 from . import config_text, toml_reader
-from .config_text import Malformed, dig, overlaid, table_at
+from .config_text import Malformed, dig, table_at
 from .units import Unit
 from .wants import View, Want, version_of, with_found
 
@@ -23,7 +24,7 @@ def facts(host: Host, unit: Unit) -> Dict[str, Any]:
     config: Dict[str, Any] = {}
     for path in [CONFIG] + host.glob(FOLDER + "/*"):
         try:
-            config = overlaid(config, toml_reader.loads(config_text.read(host, path)))
+            config = merged(config, toml_reader.loads(config_text.read(host, path)))
         except Malformed as error:
             return dict(result, error=error.at(path))
         except PermissionError:

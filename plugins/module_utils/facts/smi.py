@@ -11,7 +11,6 @@ from . import kernel, modules, pci
 from .host import Host, once
 
 WSL_SMI = "/usr/lib/wsl/lib/nvidia-smi"
-EXIT_NO_PERMISSION = 4
 EXIT_INFOROM_CORRUPT = 14
 MAX_MESSAGE = 2000
 

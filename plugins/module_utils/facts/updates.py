@@ -4,13 +4,11 @@
 
 import fnmatch
 import re
-from typing import Any, Dict, Iterator, List, Optional, Tuple
+from typing import Any, Dict, List, Optional, Tuple
 
 from ..findings import redact
+from ..sources.apt_entries import entries
 from .host import Host
-
-# Where it is set, the URI, the suite and the key
-Source = Tuple[str, str, str, str]
 
 AUTOMATIC_UNITS = (
     ("dnf-automatic-install.timer", None),
@@ -28,28 +26,14 @@ def collect(host: Host) -> Dict[str, Any]:
     }
 
 
-def parse_sources(path: str, text: str) -> Iterator[Source]:
-    text = re.sub(r"(?m)^\s*#.*\n?", "", text.replace("\r", ""))
-    if not path.endswith(".sources"):
-        for options, uri, suite in re.findall(r"^\s*deb(?:-src)?\s+(?:\[([^\]]*)\]\s*)?(\S+)[ \t]+(\S+)", text, re.M):
-            yield path, uri.rstrip("/"), suite, "".join(re.findall(r"signed-by=(\S+)", options))
-        return
-    for paragraph in text.split("\n\n"):
-        fields = {key.lower(): value.strip() for key, value in re.findall(r"^([\w-]+):(.*)", paragraph, re.M)}
-        if fields.get("enabled", "yes").lower() not in ("no", "false"):
-            for uri in fields.get("uris", "").split():
-                for suite in fields.get("suites", "").split():
-                    yield path, uri.rstrip("/"), suite, fields.get("signed-by", "")
-
-
 def _conflicts(host: Host) -> List[str]:
     """apt takes a repository's key from its first entry that has one, and refuses a later entry that differs."""
     paths = ["/etc/apt/sources.list"] + host.glob("/etc/apt/sources.list.d/*")
     keys: Dict[Tuple[str, str], Tuple[str, str]] = {}
     found = []
     for path in (path for path in paths if path.endswith((".list", ".sources"))):
-        for _path, uri, suite, key in parse_sources(path, host.read(path) or ""):
-            repository = (uri.partition("://")[2], suite)
+        for uri, suite, key in entries(host.read(path) or "", path.endswith(".sources")):
+            repository = (uri.rstrip("/").partition("://")[2], suite)
             first_path, first_key = keys.get(repository, (path, key))
             if first_key != key:
                 both = "{0} in {1}, and {2} in {3}".format(first_key, first_path, key or "no key", path)

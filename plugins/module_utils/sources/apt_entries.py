@@ -1,15 +1,27 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Entries for a repository that someone else has written. A second one with another Signed-By would break apt."""
+"""Reading apt's sources, and switching off entries: a second one with another Signed-By would break apt."""
 
 import re
-from typing import Callable, List, Optional, Tuple
+from typing import Callable, List, NamedTuple, Optional, Tuple
 
 NOTE = "# gpufleet lists this repository with its checked key, and restores this entry when it is uninstalled.\n"
 _ONE_LINE = re.compile(r"\s*deb(?:-src)?\s+(?:\[([^\]]*)\]\s*)?(\S+)\s+(\S+)")
+_FIELD = r"(?im)^({0}:)(.*(?:(?:\n#.*)*\n[ \t].*)*)"
 
 # Given the address and suite of an entry, whether it is the repository in question.
 Matcher = Callable[[str, str], bool]
+
+
+class Entry(NamedTuple):
+    url: str
+    suite: str
+    signed_by: str
+
+
+def entries(text: str, deb822: bool) -> List[Entry]:
+    """The entries that are switched on."""
+    return [entry for part in _parts(text, deb822) for entry in _entries_of(part, deb822)]
 
 
 def matcher(url: str, suite: str, architecture: str) -> Matcher:
@@ -23,40 +35,45 @@ def matcher(url: str, suite: str, architecture: str) -> Matcher:
 def without(text: str, deb822: bool, matches: Matcher) -> Tuple[str, List[Optional[str]]]:
     """A sources file with the matching entries switched off, and the Signed-By of each."""
     signers: List[Optional[str]] = []
-    parts = re.split(r"(\n[ \t\r]*\n)", text) if deb822 else text.splitlines(True)
-    edit = _without_stanza if deb822 else _without_line
-    return "".join(edit(part, matches, signers) for part in parts), signers
+    parts = _parts(text, deb822)
+    for index, part in enumerate(parts):
+        hits = [entry for entry in _entries_of(part, deb822) if matches(entry.url, entry.suite)]
+        if hits:
+            signers.append(hits[0].signed_by or None)
+            rest = _rest_of_stanza(part, hits) if deb822 else ""
+            parts[index] = rest or NOTE + "".join("# " + line for line in part.splitlines(True))
+    return "".join(parts), signers
 
 
-def _without_line(line: str, matches: Matcher, signers: List[Optional[str]]) -> str:
-    entry = _ONE_LINE.match(line)
-    if not entry or not matches(entry.group(2), entry.group(3)):
-        return line
-    signer = re.search(r"signed-by=(\S+)", entry.group(1) or "")
-    signers.append(signer.group(1) if signer else None)
-    return NOTE + "# " + line
+def _parts(text: str, deb822: bool) -> List[str]:
+    return re.split(r"(\n[ \t\r]*\n)", text) if deb822 else text.splitlines(True)
 
 
-def _without_stanza(stanza: str, matches: Matcher, signers: List[Optional[str]]) -> str:
-    def field(name: str) -> str:
-        found = re.search(r"^{0}:(.*(?:\n[ \t].*)*)".format(name), stanza, re.MULTILINE | re.IGNORECASE)
-        return found.group(1) if found else ""
+def _entries_of(part: str, deb822: bool) -> List[Entry]:
+    if not deb822:
+        line = _ONE_LINE.match(part)
+        return [Entry(line[2], line[3], "".join(re.findall(r"signed-by=(\S+)", line[1] or "")))] if line else []
+    if _field(part, "Enabled").lower() in ("no", "false"):
+        return []
+    urls, suites = _field(part, "URIs").split(), _field(part, "Suites").split()
+    return [Entry(url, suite, _field(part, "Signed-By")) for url in urls for suite in suites]
 
-    def replaced(name: str, values: List[str]) -> str:
-        pattern = r"^({0}:).*(?:\n[ \t].*)*".format(name)
-        return re.sub(pattern, lambda m: " ".join([m.group(1)] + values), stanza, flags=re.MULTILINE | re.IGNORECASE)
 
-    urls, suites = field("URIs").split(), field("Suites").split()
-    hits = [(url, suite) for url in urls for suite in suites if matches(url, suite)]
-    if not hits or field("Enabled").strip().lower() in ("no", "false"):
-        return stanza
-    signers.append(field("Signed-By").strip() or None)
-    other_urls = [url for url in urls if url not in dict(hits)]
-    other_suites = [suite for suite in suites if suite not in dict(hits).values()]
-    pieces = [replaced("URIs", other_urls)] if other_urls else []
+def _field(stanza: str, name: str) -> str:
+    found = re.search(_FIELD.format(name), re.sub(r"(?m)^#.*\n?", "", stanza))
+    return found[2].strip() if found else ""
+
+
+def _with_field(stanza: str, name: str, values: List[str]) -> str:
+    return re.sub(_FIELD.format(name), lambda found: " ".join([found[1]] + values), stanza)
+
+
+def _rest_of_stanza(stanza: str, hits: List[Entry]) -> str:
+    """Stanzas for the other pairs of address and suite, if it has any."""
+    hit_urls = sorted({hit.url for hit in hits})
+    other_urls = [url for url in _field(stanza, "URIs").split() if url not in hit_urls]
+    other_suites = [suite for suite in _field(stanza, "Suites").split() if suite not in {hit.suite for hit in hits}]
+    pieces = [_with_field(stanza, "URIs", other_urls)] if other_urls else []
     if other_suites:
-        stanza = replaced("URIs", list(dict(hits)))
-        pieces.append(replaced("Suites", other_suites))
-    if pieces:
-        return "\n\n".join(piece.strip("\n") for piece in pieces) + ("\n" if stanza.endswith("\n") else "")
-    return NOTE + "".join("# " + line for line in stanza.splitlines(True))
+        pieces.append(_with_field(_with_field(stanza, "URIs", hit_urls), "Suites", other_suites))
+    return "\n\n".join(piece.strip("\n") for piece in pieces) + ("\n" if pieces and stanza.endswith("\n") else "")

@@ -14,7 +14,7 @@ import yaml
 from ...module_utils.commands import NOT_FOUND, Result, require
 from ...module_utils.findings import Problem
 from ...module_utils.kubectl import NO_CONTROL_PLANE
-from ..data import merged
+from ...module_utils.merge import merged
 
 Object = dict[str, Any]
 Runner = Callable[[Sequence[str], str | None, float], Result]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...module_utils.kubeadm import PATCHES, Document
-from ..data import merged
+from ...module_utils.merge import merged
 from ..settings import Settings
 
 KUBEADM_API = "kubeadm.k8s.io/v1beta4"

@@ -29,7 +29,8 @@ with tf.Graph().as_default(), tf.Session(config=config) as session:
     with tf.device("/GPU:0"):
         product = tf.matmul(left, left)
     result = session.run(product, {{left: [[1, 2], [3, 4]]}}).tolist()
-assert result == [[7, 10], [15, 22]], result
+if result != [[7, 10], [15, 22]]:
+    raise SystemExit("TensorFlow multiplied wrongly: %s" % result)
 print("{TENSORFLOW_PASSED}" + product.device)
 """
 

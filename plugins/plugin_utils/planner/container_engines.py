@@ -7,7 +7,7 @@ from typing import Any
 from ...module_utils.containers.config_text import dig
 from ...module_utils.containers.wants import EMBEDDED
 from ...module_utils.findings import Problem
-from ..data import merged
+from ...module_utils.merge import merged
 from ..rules.containers import cri_engine, engines_of
 from .draft import Draft
 

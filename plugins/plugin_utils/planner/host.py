@@ -5,8 +5,8 @@
 from collections import defaultdict
 
 from ...module_utils.findings import Problem
+from ...module_utils.merge import merged
 from ...module_utils.versions import belongs_to
-from ..data import merged
 from .draft import Draft
 
 ARCHITECTURES = ("x86_64", "aarch64")

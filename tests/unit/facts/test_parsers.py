@@ -16,7 +16,6 @@ from ansible_collections.gpufleet.stack.plugins.module_utils.facts import (
     pci,
     smi,
     system,
-    updates,
 )
 from hypothesis import given
 from hypothesis import strategies as st
@@ -275,4 +274,3 @@ def test_no_text_crashes_a_parser(text):
     assert len(compilers.parse_compiler(text)) == 2
     assert all(entry["state"] for entry in dkms.parse_status(text))
     assert all(packages.parse_dpkg_status(text).versions.keys())
-    assert all(len(source) == 4 for source in updates.parse_sources("a.sources", text))

@@ -14,7 +14,7 @@ from ansible_collections.gpufleet.stack.plugins.plugin_utils.report.replan impor
 from hypothesis import given
 from hypothesis import strategies as st
 
-STORED = Path(__file__).with_name("format_1")
+STORED = Path(__file__).parents[1] / "release/format_1/reports"
 NAMES = st.text("aA./%2E\\: \n\0é𝄞", min_size=1, max_size=120)
 
 

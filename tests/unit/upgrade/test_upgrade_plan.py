@@ -5,7 +5,7 @@ from pathlib import Path
 from unit.fake_node import FakeNode, node_of
 from unit.planning import accepted, refused
 
-STORED = Path(__file__).with_name("format-1-upgrade.json").read_text()
+STORED = (Path(__file__).parents[1] / "release/format_1/node/upgrade.json").read_text()
 UPGRADE = {"purpose": "upgrade", "gpufleet_components": ["driver"]}
 
 
