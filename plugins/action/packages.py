@@ -23,6 +23,7 @@ class ActionModule(SourceAction):
         "recommends": {"type": "bool"},
         "start_services": {"type": "bool"},
         "download_only": {"type": "bool"},
+        "copy_to": {"type": "str"},
         "purge": {"type": "bool"},
     }
 

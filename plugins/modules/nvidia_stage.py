@@ -64,7 +64,6 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.boot import kernels_to_build_for, running_kernel
 from ..module_utils.changes import Changes
 from ..module_utils.edge import finish
 from ..module_utils.upgrade import staging
@@ -73,9 +72,8 @@ from ..module_utils.upgrade import staging
 def apply(params: Dict[str, Any]) -> Dict[str, Any]:
     if params["state"] == "absent":
         return {"changed": staging.discard()}
-    usual = [running_kernel()] if params["installed"] else kernels_to_build_for()
     stage = staging.Stage(params["version"], params["flavor"])
-    return staging.prepare(stage, params, usual + params["kernels"], Changes("driver", False))
+    return staging.prepare(stage, params, staging.kernels_for(params), Changes("driver", False))
 
 
 def main() -> None:

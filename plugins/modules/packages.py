@@ -49,6 +49,9 @@ options:
     description: Only prove that the packages can be had, and fetch them. With O(state=absent), that they can go.
     type: bool
     default: false
+  copy_to:
+    description: With O(download_only), a folder that gets copies of the fetched files.
+    type: path
   purge:
     description: With O(state=absent), also remove the configuration of apt's packages.
     type: bool
@@ -115,6 +118,7 @@ OPTIONS = {
     "recommends": {"type": "bool", "default": False},
     "start_services": {"type": "bool", "default": True},
     "download_only": {"type": "bool", "default": False},
+    "copy_to": {"type": "path"},
     "purge": {"type": "bool", "default": False},
     "manager": {"type": "str", "choices": ["apt", "dnf", "yum"]},
     "lock_timeout": {"type": "int", "default": 300},

@@ -9,6 +9,7 @@ import contextlib
 import glob
 import os
 import re
+import shlex
 from typing import Dict, Iterator, List, Optional, Set, Tuple
 from urllib.parse import unquote
 
@@ -104,6 +105,14 @@ class Apt(Manager):
                 raise (self._refresh and diagnosed(self._refresh)) or problem from None
 
         return retried(attempt)
+
+    def downloaded(self, planned: Transaction) -> List[str]:
+        asked = run(["apt-config"] + self.options + ["shell", "FOLDER", "Dir::Cache::Archives/d"], QUERY_SECONDS)
+        folder = shlex.split(checked(asked, "apt's settings cannot be read.").stdout)[0].partition("=")[2]
+        return [path for name in planned.install for path in glob.glob(os.path.join(folder, name + "_*.deb"))]
+
+    def require_offered(self, requests: List[str]) -> None:
+        self.prepare(requests, True, False)
 
     def commit(self, start_services: bool) -> None:
         keep = ["-oDpkg::Options::=" + option for option in KEEP_CONFIGURATION]

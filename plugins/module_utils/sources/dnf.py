@@ -30,6 +30,7 @@ from .manager import (
 )
 
 PID_FILES = ("/var/lib/dnf/rpmdb_lock.pid", "/var/cache/dnf/*_lock.pid", "/var/run/yum.pid")
+CACHED_PACKAGES = ["/var/cache/dnf/*/packages/*.rpm", "/var/cache/yum/*/*/*/packages/*.rpm"]
 LOCK_LISTS = {"dnf": "/etc/dnf/plugins/versionlock.list", "yum": "/etc/yum/pluginconf.d/versionlock.list"}
 LOCK_PLUGINS = {"dnf": "python3-dnf-plugin-versionlock", "yum": "yum-plugin-versionlock"}
 BUNDLE_REPOSITORY = "[gpufleet-bundle]\nname=gpufleet bundle\nbaseurl=file://{0}\ngpgcheck=0\nmodule_hotfixes=1\n"
@@ -98,6 +99,28 @@ class Dnf(Manager):
                 return self._prepare(requests)
 
         return retried(attempt)
+
+    def downloaded(self, planned: Transaction) -> List[str]:
+        if self.tool == "yum":
+            # yum checks no signature when it only downloads.
+            for step in self._steps:
+                trial = self.command("-y", "--setopt=tsflags=test", "--setopt=keepcache=1", *step)
+                checked(trial, "The packages did not pass yum's checks.")
+        patterns = [self.inbox.path("*.rpm")] if self.inbox else CACHED_PACKAGES
+        paths = [path for pattern in patterns for path in glob.glob(pattern)]
+        return [path for path in paths if os.path.basename(path).rsplit("-", 2)[0] in planned.install]
+
+    def require_offered(self, requests: List[str]) -> None:
+        if self.inbox:
+            self._use_inbox(self.inbox)
+
+        def attempt() -> None:
+            for request in requests:
+                listed = self.command("--showduplicates", "list", "available", *specs([request]))
+                if not listed.ok:
+                    raise diagnosed(listed) or Unavailable([request], listed.tail())
+
+        retried(attempt)
 
     def commit(self, start_services: bool) -> None:
         for step in self._steps:

@@ -83,6 +83,14 @@ class Manager:
         """Resolve and download, so that nothing is changed until all is at hand."""
         raise NotImplementedError
 
+    def downloaded(self, planned: Transaction) -> List[str]:
+        """The checked files of what was last prepared. Other versions of those packages may be among them."""
+        raise NotImplementedError
+
+    def require_offered(self, requests: List[str]) -> None:
+        """Raise Unavailable unless these installed packages could be installed again."""
+        raise NotImplementedError
+
     def commit(self, start_services: bool) -> None:
         """Carry out what was last prepared."""
         raise NotImplementedError

@@ -3,6 +3,8 @@
 """Bringing packages to a wanted state with any manager, and keeping the ledger true while doing it."""
 
 import fnmatch
+import os
+import shutil
 from typing import Any, Dict, Iterable, List, Optional, Set
 
 from ..commands import run, which
@@ -11,7 +13,7 @@ from ..ledger import Ledger, read_bytes
 from .apt import Apt
 from .dnf import Dnf
 from .inbox import Inbox
-from .manager import Manager, Unavailable
+from .manager import Manager, Unavailable, is_file
 
 TOOLS = {"apt": "apt-get", "dnf": "dnf", "yum": "yum"}
 # What a package's scripts write and its removal leaves behind. A site may edit the settings; the state is made anew.
@@ -39,6 +41,8 @@ def install(manager: Manager, params: Dict[str, Any], check_mode: bool, ledger: 
     if missing:
         _transact(manager, missing, params, ledger)
     if params["download_only"]:
+        if not missing:
+            manager.require_offered([name for name in params["names"] if not is_file(name)])
         return _result([], [], [], finished)
     unheld = _unheld(manager, params)
     if unheld:
@@ -115,6 +119,8 @@ def _transact(manager: Manager, missing: List[str], params: Dict[str, Any], ledg
     try:
         planned = manager.prepare(missing, bool(params["may_remove"]) or params["download_only"], params["recommends"])
         if params["download_only"]:
+            if params["copy_to"]:
+                _copy(manager.downloaded(planned), params["copy_to"])
             return
         _refuse_removal(planned.remove, params)
         manager.wait_for_lock(params["lock_timeout"])
@@ -128,6 +134,12 @@ def _transact(manager: Manager, missing: List[str], params: Dict[str, Any], ledg
     still = [request for request in missing if not manager.providers(request)]
     if still:
         raise Unavailable(still, ["The package manager reported success, but did not install this."])
+
+
+def _copy(paths: List[str], folder: str) -> None:
+    os.makedirs(folder, 0o700, exist_ok=True)
+    for path in paths:
+        shutil.copy(path, folder)
 
 
 def _commit(manager: Manager, names: Set[str], before: Set[str], params: Dict[str, Any], ledger: Ledger) -> None:

@@ -11,36 +11,50 @@ import re
 import shutil
 from typing import Any, Dict, List
 
+from ..boot import kernels_to_build_for, running_kernel
 from ..changes import Changes
 from ..commands import require, run
 from ..driver import dkms
 from ..files import locked, read_text, write_atomically
 from ..findings import Problem
+from ..ledger import CACHE_DIR
 from ..scratch import executable_place, scratch_folder
 
 LOCK = "/run/gpufleet/stage.lock"
+PACKAGES = CACHE_DIR + "/stage/packages"
 LEFT_OUT_BY = {"--no-drm": "nvidia-drm", "--no-peermem": "nvidia-peermem"}
 
 
 class Stage:
-    def __init__(self, version: str, flavor: str) -> None:
-        self.version, self.flavor = version, flavor
-        self.folder = os.path.join(root(), "{0}-{1}".format(version, flavor))
+    """`name` is the driver's in DKMS, which distributions' packages choose for themselves."""
+
+    def __init__(self, version: str, flavor: str, name: str = "nvidia", suffix: str = "") -> None:
+        self.version, self.flavor, self.name = version, flavor, name
+        self.folder = os.path.join(root(), "{0}-{1}{2}".format(version, flavor, suffix))
         self.package = os.path.join(self.folder, "package")
-        self.source = os.path.join(self.folder, "src", "nvidia-" + version)
+        self.source = os.path.join(self.folder, "src", "{0}-{1}".format(name, version))
         self.tree = os.path.join(self.folder, "dkms")
 
     def build_of(self, kernel: str) -> str:
-        return os.path.join(self.tree, "nvidia", self.version, kernel)
+        return os.path.join(self.tree, self.name, self.version, kernel)
 
     def built_kernels(self) -> List[str]:
-        wanted = len(re.findall(r"^BUILT_MODULE_NAME", read_text(self.source + "/dkms.conf") or "", re.MULTILINE))
+        configuration = read_text(self.source + "/dkms.conf")
+        if not configuration:
+            return []
+        # Indented names stand under a condition.
+        wanted = len(re.findall(r"^BUILT_MODULE_NAME", configuration, re.MULTILINE)) or 1
         kernels = {path.split(os.sep)[-3] for path in glob.glob(self.build_of("*") + "/*/module")}
-        return sorted(name for name in kernels if 0 < wanted <= len(glob.glob(self.build_of(name) + "/*/module/*.ko*")))
+        return sorted(name for name in kernels if wanted <= len(glob.glob(self.build_of(name) + "/*/module/*.ko*")))
 
 
 def root() -> str:
     return os.path.join(executable_place(), "stage")
+
+
+def kernels_for(params: Dict[str, Any]) -> List[str]:
+    """The driver in use is only ever put back under the running kernel."""
+    return ([running_kernel()] if params["installed"] else kernels_to_build_for()) + list(params["kernels"])
 
 
 def prepare(stage: Stage, params: Dict[str, Any], kernels: List[str], changes: Changes) -> Dict[str, Any]:
@@ -52,18 +66,19 @@ def prepare(stage: Stage, params: Dict[str, Any], kernels: List[str], changes: C
         changes.claim("trees", root())
         if not os.path.isdir(stage.package):
             _unpack(params["src"], stage, params["timeout"])
-        if not os.path.isdir(stage.source) and not (params["installed"] and _copy_installed(stage)):
+        if not os.path.isdir(stage.source) and not (params["installed"] and copy_installed(stage)):
             _write_source(stage, params["extra_flags"], params["ignore_compiler_mismatch"])
         for kernel in missing:
             if kernel not in stage.built_kernels():
-                _compile(stage, kernel, params["timeout"], lock)
+                compile_for(stage, kernel, params["timeout"], lock)
     return {"changed": True}
 
 
 def discard() -> bool:
     with locked(LOCK, 3600):
         present = os.path.isdir(root())
-        shutil.rmtree(root(), ignore_errors=True)
+        for folder in (root(), os.path.dirname(PACKAGES)):
+            shutil.rmtree(folder, ignore_errors=True)
     return present
 
 
@@ -89,9 +104,9 @@ def _unpack(src: str, stage: Stage, timeout: int) -> None:
         os.rename(target, stage.package)
 
 
-def _copy_installed(stage: Stage) -> bool:
+def copy_installed(stage: Stage) -> bool:
     """The driver in use needs no compile. Its modules are copied, since the swap deletes DKMS's own."""
-    live = os.path.join(dkms.TREE, "nvidia", stage.version)
+    live = os.path.join(dkms.TREE, stage.name, stage.version)
     if not os.path.exists(live + "/source/dkms.conf"):
         return False
     for built in glob.glob(live + "/*/*/module"):
@@ -99,7 +114,7 @@ def _copy_installed(stage: Stage) -> bool:
         if kernel not in ("source", "build"):
             shutil.rmtree(stage.build_of(kernel), ignore_errors=True)
             shutil.copytree(os.path.join(live, kernel), stage.build_of(kernel))
-    _publish_source(stage, live + "/source", read_text(live + "/source/dkms.conf") or "")
+    publish_source(stage, live + "/source", read_text(live + "/source/dkms.conf") or "")
     return True
 
 
@@ -113,10 +128,10 @@ def _write_source(stage: Stage, flags: List[str], ignore_mismatch: bool) -> None
         message = "The installer of {0} holds no {1} modules for DKMS.".format(stage.version, stage.flavor)
         raise Problem("driver-install-failed", message)
     left_out = [module for flag, module in sorted(LEFT_OUT_BY.items()) if flag in flags]
-    _publish_source(stage, tree, dkms_conf(template, stage.version, modules, left_out, ignore_mismatch))
+    publish_source(stage, tree, dkms_conf(template, stage.version, modules, left_out, ignore_mismatch))
 
 
-def _publish_source(stage: Stage, origin: str, configuration: str) -> None:
+def publish_source(stage: Stage, origin: str, configuration: str) -> None:
     unfinished = stage.source + ".new"
     shutil.rmtree(unfinished, ignore_errors=True)
     shutil.copytree(origin, unfinished)
@@ -124,14 +139,14 @@ def _publish_source(stage: Stage, origin: str, configuration: str) -> None:
     os.rename(unfinished, stage.source)
 
 
-def _compile(stage: Stage, kernel: str, timeout: int, lock: int) -> None:
+def compile_for(stage: Stage, kernel: str, timeout: int, lock: int) -> None:
     shutil.rmtree(stage.build_of(kernel), ignore_errors=True)
-    link = os.path.join(stage.tree, "nvidia", stage.version, "source")
+    link = os.path.join(stage.tree, stage.name, stage.version, "source")
     os.makedirs(os.path.dirname(link), exist_ok=True)
     if not os.path.lexists(link):
         os.symlink(stage.source, link)
     trees = ["--dkmstree", stage.tree, "--sourcetree", os.path.dirname(stage.source)]
-    argv = ["nice", "-n", "19", "dkms", "build", "-m", "nvidia", "-v", stage.version, "-k", kernel] + trees
+    argv = ["nice", "-n", "19", "dkms", "build", "-m", stage.name, "-v", stage.version, "-k", kernel] + trees
     result = run(argv, timeout, pass_fds=[lock])
     if not result.ok or kernel not in stage.built_kernels():
         raise dkms.build_failure(result, os.path.dirname(link), kernel)

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...module_utils.facts.driver import unknown
 from ...module_utils.findings import Problem
+from ...module_utils.upgrade.staging import PACKAGES
 from ..node import Node
 from ..rollout import batch_size
 from . import driver, driver_boot, fabric_manager
@@ -89,6 +90,8 @@ def _side(draft: Draft, identity: dict[str, str], other: dict[str, str]) -> dict
     plan["driver"].update(
         previous=other["version"], remove=other["method"] if other["method"] != identity["method"] else None
     )
+    if identity["method"] == "package":
+        plan["driver"]["staged_packages"] = f"{PACKAGES}/{identity['version']}-{identity['flavor']}"
     fabric_manager.plan_fabric_manager(side)
     driver_boot.plan_boot(side)
     return {"driver": plan["driver"], "fabric_manager": plan["fabric_manager"]}

@@ -40,4 +40,5 @@
         component: driver
         missing: "{{ gpufleet_plan.driver.packages.missing }}"
         download_only: true
+        copy_to: "{{ gpufleet_plan.driver.staged_packages | default(omit) }}"
       when: gpufleet_plan.driver.previous is not none

@@ -31,3 +31,14 @@
     extra_flags: "{{ gpufleet_plan.settings.nvidia_driver_installer_flags }}"
     ignore_compiler_mismatch: "{{ gpufleet_plan.kernel.ignore_mismatch }}"
   when: gpufleet_plan.driver.method == 'runfile'
+
+- name: Compile the sources that its packages hold
+  gpufleet.stack.nvidia_package_stage:
+    src: "{{ _upgrade_driver.staged_packages }}"
+    version: "{{ _upgrade_driver.version }}"
+    flavor: "{{ _upgrade_driver.flavor }}"
+    installed: "{{ _upgrade_side == 'old' }}"
+    kernels: "{{ gpufleet_plan.upgrade.kernels if _upgrade_side == 'new' else [] }}"
+  vars:
+    _upgrade_driver: "{{ gpufleet_plan.upgrade.sides[_upgrade_side].driver }}"
+  when: _upgrade_driver.method == 'package'

@@ -21,12 +21,24 @@
     may_reboot: "{{ gpufleet_plan.settings.gpufleet_allow_reboot }}"
   when: gpufleet_plan.driver.method == 'runfile'
 
-- name: Install the driver's packages
-  ansible.builtin.include_role:
-    name: gpufleet.stack.nvidia_driver
-    tasks_from: packages
-    rolespec_validate: false
+- name: Swap in the packaged driver
   when: gpufleet_plan.driver.method == 'package'
+  block:
+    - name: Have DKMS take the staged modules in place of a compile
+      gpufleet.stack.nvidia_package_stage:
+        state: offered
+        version: "{{ gpufleet_plan.driver.version }}"
+        flavor: "{{ gpufleet_plan.driver.flavor }}"
+
+    - name: Install the driver's packages
+      ansible.builtin.include_role:
+        name: gpufleet.stack.nvidia_driver
+        tasks_from: packages
+        rolespec_validate: false
+  always:
+    - name: Let DKMS compile again
+      gpufleet.stack.nvidia_package_stage:
+        state: withdrawn
 
 - name: Install Fabric Manager at the driver's version
   ansible.builtin.include_role:
