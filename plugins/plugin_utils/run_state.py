@@ -21,13 +21,15 @@ def all_findings(run: RunState) -> list[Finding]:
 
 
 def with_result(run: RunState, result: Mapping[str, Any], task: str | None = None) -> RunState:
-    """Add a task's findings and proofs. A failure that brings no finding becomes one."""
+    """Add a task's findings, its proofs and what it could not check. A failure that brings no finding becomes one."""
     events, proofs = list(run["events"]), {(item["name"], item["subject"]): item for item in run["proofs"]}
+    unchecked = dict(run.get("unchecked", {}))
     for part in _parts(result):
+        unchecked.update(part.get("unchecked") or {})
         events += part.get("findings") or ([_plain_failure(part, task)] if part.get("failed") else [])
         proofs.update({(item["name"], item["subject"]): item for item in part.get("proofs") or ()})
     reachable = run["reachable"] and not any(item["id"] == "node-unreachable" for item in events)
-    return dict(run, reachable=reachable, events=completed(events), proofs=list(proofs.values()))
+    return dict(run, reachable=reachable, events=completed(events), proofs=list(proofs.values()), unchecked=unchecked)
 
 
 def _parts(result: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:

@@ -49,6 +49,7 @@ def summarize(record: Record) -> Summary:
     system = facts.get("gpu_node") or {}
     gpus = [_gpu(gpu) for gpu in facts.get("nvidia_gpus") or ()]
     expected = _number(settings.get("gpufleet_expected_gpus"))
+    unchecked = {**(system.get("unchecked") or {}), **(record.get("unchecked") or {})}
     return {
         **{key: record[key] for key in ("time", "purpose", "reachable", "findings", "proofs")},
         "facts_time": _text(record.get("facts_time")),
@@ -63,7 +64,7 @@ def summarize(record: Record) -> Summary:
             **{section: dict(plan[section]) if plan.get(section) else None for section in PLAN_SECTIONS},
             **{key: [str(item) for item in plan.get(key) or ()] for key in PLAN_LISTS},
         },
-        "unchecked": {what: str(why) for what, why in (system.get("unchecked") or {}).items()},
+        "unchecked": {what: str(why) for what, why in unchecked.items()},
     }
 
 

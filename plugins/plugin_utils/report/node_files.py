@@ -55,6 +55,7 @@ def new_record(
         "groups": sorted(groups),
         "findings": all_findings(run),
         "proofs": run["proofs"],
+        "unchecked": run.get("unchecked", {}),
         "settings": plan.pop("settings", None) if plan else None,
         "plan": plan,
         "facts_time": time if observed else None,

@@ -122,3 +122,8 @@ def test_text_from_a_node_stays_text(mixed, said):
     assert info.labels["kernel"] == info.labels["node"] == text.printable(said)
     shown = terminal.render(report, [said], folder.resolve(""))
     assert not set(shown) & set("\x00\x1b\r\x9b") and shown.encode()
+
+
+def test_what_a_burn_in_could_not_check_is_in_the_report(tmp_path):
+    report = publish(tmp_path, simulated.record("a", unchecked={"ECC errors": "nvidia-smi did not answer."}))
+    assert report["nodes"]["a"]["unchecked"]["ECC errors"] == "nvidia-smi did not answer."
