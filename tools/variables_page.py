@@ -1,4 +1,4 @@
-"""Write docs/variables.md from the roles' argument specs: python tools/variables_page.py [--check]"""
+"""Write docs/variables.md and each role's README from its specs: python tools/variables_page.py [--check]"""
 
 import json
 import re
@@ -18,11 +18,16 @@ Put versions in quotes, because YAML reads an unquoted `12.10` as `12.1`.
 FIRST = ("preflight", "epel", "kernel_headers", "dkms", "nvidia_driver", "cuda")
 
 
+def specs() -> dict[str, dict[str, Any]]:
+    paths = sorted(ROOT.glob("roles/*/meta/argument_specs.yml"))
+    return {path.parents[1].name: yaml.safe_load(path.read_text())["argument_specs"]["main"] for path in paths}
+
+
 def page() -> str:
-    roles = {path.parents[1].name: path for path in sorted(ROOT.glob("roles/*/meta/argument_specs.yml"))}
+    roles = specs()
     lines = [INTRODUCTION.rstrip()]
     for name in sorted(roles, key=lambda name: FIRST.index(name) if name in FIRST else len(FIRST)):
-        spec = yaml.safe_load(roles[name].read_text())["argument_specs"]["main"]
+        spec = roles[name]
         lines += ["", f"## {name}", "", f"{prose(spec['short_description']).rstrip('.')}."]
         if spec.get("options"):
             lines += [
@@ -32,6 +37,14 @@ def page() -> str:
                 *rows(spec["options"]),
             ]
     return "\n".join(lines) + "\n"
+
+
+def readme(name: str, spec: dict[str, Any]) -> str:
+    """Galaxy shows this as the role's page."""
+    parts = [f"# gpufleet.stack.{name}", f"{prose(spec['short_description'])}. {prose(spec['description'])}"]
+    parts += [f"```yaml\n{spec['examples']}```"] if "examples" in spec else []
+    parts += [f"See [its variables](../../docs/variables.md#{name})."] if spec.get("options") else []
+    return "\n\n".join(parts) + "\n"
 
 
 def rows(options: dict[str, Any], prefix: str = "") -> Iterator[str]:
@@ -62,3 +75,5 @@ def prose(description: str | list[str]) -> str:
 
 if __name__ == "__main__":
     write_or_check("docs/variables.md", page(), "roles/*/meta/argument_specs.yml")
+    for role, entry in specs().items():
+        write_or_check(f"roles/{role}/README.md", readme(role, entry), "meta/argument_specs.yml")

@@ -4,6 +4,13 @@ argument_specs:
     short_description: Collect all that the saved nodes' plans need into the folder gpufleet_bundle
     description:
       - Runs on a connected controller, from the files that C(doctor) saved in C(gpufleet_report_dir).
+    examples: |
+      - name: Make a bundle for the nodes that doctor has saved
+        hosts: localhost
+        gather_facts: false
+        roles:
+          - role: gpufleet.stack.bundle
+            gpufleet_bundle: /srv/gpufleet-bundle
     options:
       bundle_nodes:
         description: The saved nodes to make the bundle for. By default all.

@@ -4,6 +4,12 @@ argument_specs:
     short_description: Install Docker, podman or containerd, or keep the engine that is there
     description:
       - An engine that is there is never upgraded, replaced or removed.
+    examples: |
+      - name: Make sure that a container engine runs
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.container_engine
     options:
       container_engine_name:
         description: >-

@@ -1,7 +1,8 @@
 ---
-- name: Observe and plan, when the role is used alone
+- name: Plan for itself, when the role is used alone
   ansible.builtin.include_role:
     name: gpufleet.stack.preflight
+    tasks_from: alone
   vars:
     _preflight_components: [containers]
   when: _gpufleet_purpose is not defined

@@ -4,6 +4,13 @@ argument_specs:
     short_description: Install CUDA toolkits side by side, with cuDNN and NCCL if wanted
     description:
       - From the runfile, toolkit only, so that its bundled driver never replaces the node's.
+    examples: |
+      - name: Install a toolkit
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.cuda
+            cuda_version: "12.9"
     options:
       cuda_version:
         description: V(auto), a release such as V(11.3) or an update such as V(11.3.1). Quote one that ends in V(.1) or V(.10).

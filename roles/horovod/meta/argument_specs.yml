@@ -4,6 +4,12 @@ argument_specs:
     short_description: Build Horovod once for each environment, and introduce the nodes to each other
     description:
       - It is built again when the environment or Open MPI changes. The host file is C(/etc/gpufleet/mpi/hostfile).
+    examples: |
+      - name: Install TensorFlow, Open MPI and Horovod
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.horovod
     options:
       horovod_version:
         description: A release in the catalog.

@@ -4,6 +4,12 @@ argument_specs:
     short_description: Serve TensorFlow's GPU image with Jupyter, on loopback and behind a token
     description:
       - Needs an engine that can use the GPUs. The report gives the command for the SSH tunnel.
+    examples: |
+      - name: Serve Jupyter on loopback
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.jupyter
     options:
       jupyter_image:
         description: An image with TensorFlow and C(jupyter notebook).

@@ -1,6 +1,11 @@
 ---
-- name: Plan and install what it builds on, when the role is used alone
-  ansible.builtin.include_tasks: alone.yml
+- name: Plan for itself, when the role is used alone
+  ansible.builtin.include_role:
+    name: gpufleet.stack.preflight
+    tasks_from: alone
+  vars:
+    _preflight_components: [jupyter]
+    _preflight_first: [container_engine, nvidia_container_toolkit]
   when: _gpufleet_purpose is not defined
 
 - name: Get the image

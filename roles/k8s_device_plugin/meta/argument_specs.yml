@@ -4,6 +4,12 @@ argument_specs:
     short_description: Run NVIDIA's device plugin on a node, label the node, and check what the cluster then offers
     description:
       - Every variable may differ between groups of nodes.
+    examples: |
+      - name: Offer the GPUs to the cluster
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.k8s_device_plugin
     options:
       k8s_device_plugin_image:
         description: The plugin's image.

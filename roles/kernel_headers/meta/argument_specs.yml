@@ -5,6 +5,12 @@ argument_specs:
     description:
       - Knows the distributions' kernels and ELRepo's, and takes a site's own packages.
       - Can also install and boot a kernel of the site's choosing.
+    examples: |
+      - name: Install the running kernel's headers
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.kernel_headers
     options:
       kernel_headers_packages:
         description: The packages that hold the running kernel's build tree, if it is site-built or has left the mirrors.

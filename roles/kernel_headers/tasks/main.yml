@@ -1,14 +1,11 @@
 ---
-- name: Observe and plan, when the role is used alone
+- name: Plan for itself, when the role is used alone
   ansible.builtin.include_role:
     name: gpufleet.stack.preflight
+    tasks_from: alone
   vars:
     _preflight_components: [driver]
-  when: _gpufleet_purpose is not defined
-
-- name: Add the repositories, when the role is used alone
-  ansible.builtin.include_role:
-    name: gpufleet.stack.epel
+    _preflight_first: [epel]
   when: _gpufleet_purpose is not defined
 
 - name: Boot the site's kernel

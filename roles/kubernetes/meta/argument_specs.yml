@@ -5,6 +5,12 @@ argument_specs:
     description:
       - A fleet of one host is its own control plane. A node is never reset, and a cluster is never upgraded.
       - Subnets, the endpoint, the pod network and kubeadm's settings count only when a node builds or joins the cluster.
+    examples: |
+      - name: Build a cluster, led by the group kubernetes_control_plane
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.kubernetes
     options:
       gpufleet_kubeconfig:
         description: Use this cluster and install none. A path on the controller, which then needs C(kubectl).

@@ -1,9 +1,11 @@
 ---
-- name: Observe and plan, when the role is used alone
+- name: Plan for itself, when the role is used alone
   ansible.builtin.include_role:
     name: gpufleet.stack.preflight
+    tasks_from: alone
   vars:
     _preflight_components: [kubernetes]
+    _preflight_first: "{{ ['container_engine', 'nvidia_container_toolkit'] if gpufleet_plan.containers else [] }}"
   when: _gpufleet_purpose is not defined
 
 # The first control plane goes ahead alone. If it fails, the others stop before Kubernetes is installed on them.

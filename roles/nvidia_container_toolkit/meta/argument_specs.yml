@@ -5,6 +5,12 @@ argument_specs:
     description:
       - Serves Docker, containerd, CRI-O, k3s, RKE2 and, through CDI, podman. Moves a node off C(nvidia-docker2).
       - The variables of C(container_engine) apply too.
+    examples: |
+      - name: Give containers the GPUs
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.nvidia_container_toolkit
     options:
       nvidia_container_toolkit_version:
         description: A release such as C(1.20.0). C(auto) keeps one from 1.14.0 on, and else installs the newest known.

@@ -1,7 +1,11 @@
 ---
-- name: Observe, plan and provide an engine, when the role is used alone
+- name: Plan for itself, when the role is used alone
   ansible.builtin.include_role:
-    name: gpufleet.stack.container_engine
+    name: gpufleet.stack.preflight
+    tasks_from: alone
+  vars:
+    _preflight_components: [containers]
+    _preflight_first: [container_engine]
   when: _gpufleet_purpose is not defined
 
 - name: Install the toolkit

@@ -5,6 +5,13 @@ argument_specs:
     description:
       - From the .run file with DKMS, or from packages. A driver that works is kept under V(auto).
       - It never unloads a driver under running GPU processes, or on a Kubernetes or Slurm member.
+    examples: |
+      - name: Install the newest driver of a branch
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.nvidia_driver
+            nvidia_driver_version: 580
     options:
       nvidia_driver_version:
         description: V(auto), a branch such as V(580), or a release such as V(440.64.00).

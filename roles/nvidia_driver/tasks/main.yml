@@ -1,16 +1,12 @@
 ---
-- name: Observe and plan, when the role is used alone
+- name: Plan for itself, when the role is used alone
   ansible.builtin.include_role:
     name: gpufleet.stack.preflight
+    tasks_from: alone
   vars:
     _preflight_components: [driver]
+    _preflight_first: "{{ ['epel', 'kernel_headers', 'dkms'] if gpufleet_plan.kernel.build else [] }}"
   when: _gpufleet_purpose is not defined
-
-- name: Prepare for a build, when the role is used alone
-  ansible.builtin.include_role:
-    name: gpufleet.stack.{{ item }}
-  loop: [kernel_headers, dkms]
-  when: _gpufleet_purpose is not defined and gpufleet_plan.kernel.build
 
 - name: Give DKMS a signing key that the kernel trusts
   ansible.builtin.include_tasks: signing.yml

@@ -4,6 +4,12 @@ argument_specs:
     short_description: Build Open MPI once for each platform, and install it in a versioned prefix
     description:
       - C(/usr/local/openmpi), the loader and PATH point to the prefix. An earlier one stays, for running jobs.
+    examples: |
+      - name: Install Open MPI
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.openmpi
     options:
       openmpi_version:
         description: A release in the catalog.

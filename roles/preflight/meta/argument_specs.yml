@@ -5,6 +5,13 @@ argument_specs:
     description:
       - Changes nothing. Sets the four facts and C(gpufleet_plan), which every other role reads.
       - The fleet-wide variables are defined here.
+    examples: |
+      - name: Stop the nodes that could not take the driver and CUDA
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.preflight
+            gpufleet_components: [driver, cuda]
     options:
       gpufleet_components:
         description: What to set up. A component brings in those that it cannot work without.

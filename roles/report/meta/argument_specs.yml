@@ -4,6 +4,15 @@ argument_specs:
     short_description: Write the fleet report, and fail each node that has an error
     description:
       - Works on the controller alone, also in check mode. It reports what the other roles have learnt.
+    examples: |
+      - name: Prove the GPUs, and write reports/fleet.html
+        hosts: gpu_nodes
+        become: true
+        vars:
+          gpufleet_components: [driver]
+        roles:
+          - role: gpufleet.stack.verify
+          - role: gpufleet.stack.report
     options:
       gpufleet_report_dir:
         description: The report folder, relative to where you run the command. Give all hosts the same one.

@@ -4,6 +4,12 @@ argument_specs:
     short_description: Make conda environments with TensorFlow, built from source once for the fleet or released
     description:
       - Each environment gets its own CUDA, cuDNN and NCCL through its activation.
+    examples: |
+      - name: Make the environments of gpufleet_environments
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.tensorflow_wheel
     options:
       gpufleet_environments:
         description: The environments. Unset, there is one, C(tf1), with TensorFlow C(1.15.5+nv23.03).

@@ -4,6 +4,14 @@ argument_specs:
     short_description: Remove what gpufleet installed and restore what it edited
     description:
       - Works from the node's ledger, and needs C(gpufleet_allow_uninstall). It refuses busy nodes and scheduler members.
+    examples: |
+      - name: Remove the toolkits that gpufleet installed
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.uninstall
+            gpufleet_allow_uninstall: true
+            uninstall_components: [cuda]
     options:
       uninstall_components:
         description: Exactly these components. By default those that C(site) would install with the same variables.

@@ -4,6 +4,13 @@ argument_specs:
     short_description: Stage a node's next driver or kernel while its jobs run
     description:
       - Alone, the role only stages. The playbook C(gpufleet.stack.upgrade) goes on to drain, swap, prove and return each node.
+    examples: |
+      - name: Compile tomorrow's driver while jobs run
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.upgrade
+            nvidia_driver_version: 580
     options:
       gpufleet_upgrade_batch:
         description: Nodes out of service at once, as a number or a percentage of the fleet.

@@ -1,7 +1,8 @@
 ---
-- name: Observe and plan, when the role is used alone
+- name: Plan for itself, when the role is used alone
   ansible.builtin.include_role:
     name: gpufleet.stack.preflight
+    tasks_from: alone
   vars:
     _preflight_purpose: upgrade
   when: _gpufleet_purpose is not defined
@@ -17,4 +18,6 @@
 
 - name: Stage the upgrade
   ansible.builtin.include_tasks: stage.yml
+  vars:
+    _gpufleet_purpose: upgrade  # noqa: var-naming[no-role-prefix]
   when: gpufleet_plan.upgrade is not none and not ansible_check_mode

@@ -4,6 +4,13 @@ argument_specs:
     short_description: Prove that every GPU computes
     description:
       - Runs a kernel on each GPU or MIG instance and checks its result. A GPU that someone else uses is left alone.
+    examples: |
+      - name: Prove the GPUs on the host
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.verify
+            gpufleet_components: [driver]
     options:
       verify_timeout:
         description: Seconds after which a driver that does not answer counts as hung.
