@@ -32,7 +32,8 @@ class ActionModule(Action):
         if not self._task.check_mode:
             writer.open()
         if options["state"] == "planned" or self._task.check_mode:
-            listed = {"files": [item["name"] for item in needs.artifacts], "images": [name for name, _ in needs.images]}
+            images = [name for name, _architecture in needs.images]
+            listed = {"files": [item["name"] for item in needs.artifacts], "images": images}
             return {"changed": self._task.check_mode, "orders": list(needs.orders.values()), **listed}
         collected = options["collected"]
         warnings = completed(needs.findings + [item for result in collected for item in result.get("findings", ())])

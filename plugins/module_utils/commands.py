@@ -65,7 +65,8 @@ def run(
             source.write(stdin.encode())
             source.seek(0)
         try:
-            process = subprocess.Popen(
+            # AnsibleModule.run_command has no time limit.
+            process = subprocess.Popen(  # pylint: disable=ansible-bad-function
                 list(argv),
                 stdin=source,
                 stdout=subprocess.PIPE,

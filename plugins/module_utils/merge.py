@@ -45,7 +45,7 @@ def _merge_lines(original: bytes, written: bytes, current: bytes) -> Optional[by
     lines = written.splitlines(True)
     undo, theirs = _edits(lines, original), _edits(lines, current)
     # Edits that touch may depend on each other, such as a key added to a table of ours.
-    if any(start <= their_end and their_start <= end for start, end, _ in undo for their_start, their_end, _ in theirs):
+    if any(start <= last and first <= end for start, end, _ours in undo for first, last, _lines in theirs):
         return None
     for start, end, replacement in sorted(undo + theirs, reverse=True):
         lines[start:end] = replacement

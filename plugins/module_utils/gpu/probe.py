@@ -112,7 +112,8 @@ class Cuda:
         if code:
             text = ctypes.c_char_p()
             self.library.cuGetErrorName(code, byref(text))
-            label = " ({0})".format(text.value.decode()) if text.value else ""
+            said = (text.value or b"").decode()
+            label = said and " ({0})".format(said)
             raise Failure("cuda", "{0} returned {1}{2}".format(name, code, label), code)
 
     def get(self, kind: Any, name: str, *arguments: Any) -> Any:
@@ -343,9 +344,9 @@ def run(
 
 def main() -> int:
     report = run(**(json.loads(sys.argv[1]) if len(sys.argv) > 1 else {}))
-    print(json.dumps(report))
+    sys.stdout.write(json.dumps(report) + "\n")
     return int(any(record["status"] == "failed" for record in report["devices"]))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    raise SystemExit(main())

@@ -102,6 +102,8 @@ class Job:
         environment.update(env or {})
         last: "collections.deque[str]" = collections.deque(maxlen=KEPT_LINES)
         error: List[str] = []
+        # The job runs apart from Ansible, and its output is logged as it comes.
+        # pylint: disable-next=ansible-bad-function
         with open(self.log, "a", encoding="utf-8", buffering=1) as log, subprocess.Popen(
             list(argv),
             stdin=subprocess.DEVNULL,

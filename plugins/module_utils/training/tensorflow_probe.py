@@ -73,7 +73,7 @@ def load(
     with tf.Graph().as_default() as graph, tf.device(device):
         matrix = tf.get_variable("matrix", initializer=tf.fill([size, size], 1.0 / size), use_resource=True)
         product = matrix
-        for _ in range(8):
+        for _step in range(8):
             product = tf.matmul(product, matrix)
         total = tf.reduce_sum(product)
     samples: List[Optional[int]] = []
@@ -103,6 +103,8 @@ def load(
 def utilisation(uuid: str) -> Optional[int]:
     argv = ["nvidia-smi", "--id=" + uuid, "--query-gpu=utilization.gpu", "--format=csv,noheader,nounits"]
     try:
+        # This file runs alone in the environment under test.
+        # pylint: disable-next=ansible-bad-function
         return int(subprocess.check_output(argv, stderr=subprocess.DEVNULL, timeout=10))
     except (OSError, ValueError, subprocess.SubprocessError):
         return None

@@ -51,7 +51,7 @@ def refuse_taken_name(kubectl: Kubectl, name: str) -> None:
 
 def create_token(kubectl: Kubectl) -> dict[str, str]:
     """What `kubeadm token create` does, with the secret on standard input and not in a process list."""
-    letters = "".join(secrets.choice(string.ascii_lowercase + string.digits) for _ in range(22))
+    letters = "".join(secrets.choice(string.ascii_lowercase + string.digits) for _letter in range(22))
     public, secret = letters[:6], letters[6:]
     expiry = datetime.datetime.now(datetime.timezone.utc) + TOKEN_LIFE
     token = _token_secret(public) | {
@@ -74,7 +74,7 @@ def revoke_token(kubectl: Kubectl, public: str) -> None:
 
 def await_node(kubectl: Kubectl, name: str, ca_sha256: str | None, ready: bool, timeout: float) -> Object:
     """Wait until the node is Ready, or else only until it has its range of pod addresses."""
-    for _ in attempts(timeout):
+    for _attempt in attempts(timeout):
         found = {item["kind"]: item for item in kubectl.get(f"node/{name}", *CLUSTER_INFO)}
         if ca_sha256 and "ConfigMap" in found and ca_sha256 != _authority(found["ConfigMap"]):
             message = f"The node trusts another certificate authority than the cluster {kubectl.where}."

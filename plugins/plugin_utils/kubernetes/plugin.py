@@ -38,7 +38,7 @@ def await_gpus(kubectl: Kubectl, name: str, offer: Offer, daemon_set: Object, ti
     """The old plugin's figures can linger, so they count only once the new pod runs."""
     metadata = daemon_set["metadata"]
     mine = (f"--selector={PROFILE}={metadata['labels'][PROFILE]}", f"--namespace={metadata['namespace']}")
-    for _ in attempts(timeout):
+    for _attempt in attempts(timeout):
         pod = _pod_for(name, kubectl.get("pods", *mine, f"--field-selector=spec.nodeName={name}"))
         offered = allocatable(known_node(kubectl.node(name), name))
         if pod and pods.has_condition(pod, "Ready") and offered == offer.resources:
@@ -69,7 +69,7 @@ def remove(kubectl: Kubectl, name: str, timeout: float) -> None:
     node = kubectl.node(name)
     if node and PROFILE in node["metadata"].get("labels", {}):
         _mark(kubectl, node, {}, tainted=False)
-        for _ in attempts(0 if kubectl.check_mode else timeout):
+        for _attempt in attempts(0 if kubectl.check_mode else timeout):
             if not any(PROFILE in pod["metadata"].get("labels", {}) for pod in kubectl.pods_on(name)):
                 break
     prune(kubectl)

@@ -130,7 +130,7 @@ def _busy(job: Job, resource: str, offered: dict[str, int], running: list[Object
 
 def _outcome(kubectl: Kubectl, manifest: Object, timeout: float) -> Object:
     metadata, stuck = manifest["metadata"], 0
-    for _ in attempts(timeout):
+    for _attempt in attempts(timeout):
         found = kubectl.get(f"pod/{metadata['name']}", f"--namespace={metadata['namespace']}")
         if not found:
             raise Problem("pod-failed", "The proof pod was deleted before it ended.", [pods.title(manifest)])

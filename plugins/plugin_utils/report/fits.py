@@ -112,7 +112,7 @@ def _pci_id(name: str) -> str:
     asked = _words(name) - {"nvidia"}
     found = {device: model for device, model in DEVICES.items() if asked and asked <= _words(model[0])}
     if not found:
-        near = settings.nearest(name.upper(), {word for model, _ in DEVICES.values() for word in model.split()})
+        near = settings.nearest(name.upper(), {word for device in DEVICES.values() for word in device[0].split()})
         raise Problem("setting-invalid", f"No GPU is called '{name}'; the nearest is {near}. A PCI id works too.")
     if len({capability for _name, capability in found.values()}) > 1:
         examples = ", ".join(sorted({model for model, _capability in found.values()})[:6])

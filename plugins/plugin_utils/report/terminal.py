@@ -85,10 +85,11 @@ def _cause(severity: str, kind: str, cases: list[tuple[str, Finding]]) -> Iterat
     for name, item in cases:
         wordings[item["fix"], item["message"]].append((name, item))
     shown = sorted(list(wordings)[:MAX_WORDINGS], key=lambda wording: wording[0])
-    yield one_line(f"{severity.upper()} {kind} on {some(list(dict.fromkeys(name for name, _ in cases)), MAX_NAMES)}")
+    names = list(dict.fromkeys(name for name, _finding in cases))
+    yield one_line(f"{severity.upper()} {kind} on {some(names, MAX_NAMES)}")
     for index, (fix, message) in enumerate(shown):
         alike = wordings[fix, message]
-        who = f"{some([name for name, _ in alike], 3)}: " if len(alike) < len(cases) else ""
+        who = f"{some([name for name, _finding in alike], 3)}: " if len(alike) < len(cases) else ""
         yield f"  {one_line(who + message)}"
         evidence = alike[0][1]["evidence"]
         yield from (f"    | {one_line(line)}" for line in evidence[:MAX_EVIDENCE])
