@@ -26,7 +26,7 @@ scenarios: $(VENV)/ready system-packages
 	pytest tests/scenarios -m "not full" --durations=10 $(PARALLEL)
 
 test-full: test
-	pytest tests/scenarios -m full --durations=10
+	pytest tests/scenarios -m full --durations=10 $(PARALLEL)
 
 test-gpu: $(VENV)/ready
 	pytest tests/gpu -m gpu

@@ -14,21 +14,18 @@ jobs:
   make:
     name: make test
     runs-on: ubuntu-24.04
-    timeout-minutes: 120
+    timeout-minutes: 240
     container:
       image: debian:12
       options: --privileged --volume /var/lib/containers
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/lab
-      - uses: mamba-org/setup-micromamba@v2
-        with: {micromamba-binary-path: /usr/local/bin/micromamba, init-shell: none}
-      - run: make test
+      - run: make ${{ github.event_name == 'schedule' && 'test-full' || 'test' }}
       - uses: actions/upload-artifact@v4
         if: failure()
         with: {name: lab-logs, path: tests/output}
 
-  # CentOS 7's systemd cannot start under cgroup v2, and RHEL's own images lack what DKMS needs.
   molecule:
     name: Molecule on ${{ matrix.image }}
     runs-on: ubuntu-24.04
@@ -58,6 +55,30 @@ jobs:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/lab
       - run: make .venv/ready
+      - run: .venv/bin/pip install 'ansible-core==${{ matrix.ansible }}.*'
+        if: matrix.ansible
+      - run: PATH="$PWD/.venv/bin:$PATH" molecule test --all
+
+  # CentOS 7's systemd needs cgroup v1, and RHEL's images need a subscription for what DKMS builds with. GitHub's
+  # machines have neither, so the variable LAB_RUNNER names a Debian 12 runner of your own that runs jobs as root.
+  molecule-on-own-runner:
+    name: Molecule on ${{ matrix.image }}
+    if: vars.LAB_RUNNER != '' && github.event_name != 'pull_request'
+    runs-on: ${{ vars.LAB_RUNNER }}
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {image: "docker.io/library/centos:7", ansible: "2.16"}
+          - {image: "registry.access.redhat.com/ubi8/ubi", ansible: "2.16"}
+          - {image: "registry.access.redhat.com/ubi9/ubi"}
+          - {image: "registry.access.redhat.com/ubi10/ubi"}
+    env:
+      GPUFLEET_LAB_IMAGE: ${{ matrix.image }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: make system-packages .venv/ready
       - run: .venv/bin/pip install 'ansible-core==${{ matrix.ansible }}.*'
         if: matrix.ansible
       - run: PATH="$PWD/.venv/bin:$PATH" molecule test --all

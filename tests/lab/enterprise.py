@@ -6,7 +6,7 @@ Every rpm is a stand-in, and `yum` is dnf. Each gcc is the image's own under ano
 import functools
 from dataclasses import dataclass
 
-from lab import images, oldest, packages
+from lab import conda, images, packages
 from lab.host import sha256
 from lab.kernels import Kernel
 from lab.packages import Link
@@ -86,7 +86,9 @@ NEWER_9 = RpmKernel("5.14.0-503.el9.x86_64", "11.4.1")
 
 @functools.cache
 def image():
-    return images.derive("el", base=images.derive("dnf", packages=["dnf", "dnf-plugins-core", "rpm"]), script=DISGUISE)
+    return images.derive(
+        "el", base=images.derive("dnf", packages=["createrepo-c", "dnf", "dnf-plugins-core", "rpm"]), script=DISGUISE
+    )
 
 
 def _compiler(name, version, folder="/usr/bin"):
@@ -175,7 +177,7 @@ def _options(system, version, kernel, files, options):
         "kernel": kernel,
         "headers": "missing",
         "isolated": True,
-        "podman_args": [f"--volume={oldest.python()}:{PYTHON}:ro"],
+        "podman_args": [f"--volume={conda.python('3.6')}:{PYTHON}:ro"],
         "vars": {"ansible_python_interpreter": f"{PYTHON}/bin/python3.6", **options.get("vars", {})},
         "files": {
             "/etc/os-release": f'NAME="{system}"\nID="{system}"\nVERSION_ID="{version}"\n',

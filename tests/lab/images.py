@@ -16,8 +16,14 @@ PREPARE_FOREIGN = f"""
 if command -v apt-get; then
     apt-get update && apt-get install -y --no-install-recommends {" ".join(NODE_PACKAGES)}
 else
+    . /etc/os-release
+    if [ "$ID$VERSION_ID" = centos7 ]; then
+        sed -i -e 's/^mirrorlist=/#&/' -e 's|^#baseurl=http://mirror[.]|baseurl=https://vault.|' /etc/yum.repos.d/*.repo
+    fi
+    epel=epel-release
+    [ "$ID" != rhel ] || epel=https://dl.fedoraproject.org/pub/epel/epel-release-latest-${{VERSION_ID%%.*}}.noarch.rpm
     yum install -y systemd dbus openssh-server python3 sudo kmod procps-ng iproute util-linux tar gzip
-    yum install -y findutils diffutils epel-release
+    yum install -y findutils diffutils "$epel"
 fi
 """
 
@@ -30,11 +36,11 @@ def _once(name, key, build):
     return tag
 
 
-def debian(suite="bookworm"):
+def debian(suite="bookworm", packages=NODE_PACKAGES):
     """A minimal Debian from the machine's mirror, with its package lists. Needs no registry."""
     options = [
         "--variant=apt",
-        f"--include={','.join(NODE_PACKAGES)}",
+        f"--include={','.join(packages)}",
         "--skip=cleanup/apt/lists",
         "--dpkgopt=force-unsafe-io",
         "--dpkgopt=path-exclude=/usr/share/doc/*",

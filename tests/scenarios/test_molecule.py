@@ -5,16 +5,28 @@ import sys
 from pathlib import Path
 
 import pytest
+from lab import images
 from lab.host import REPO, run
 
 
-@pytest.mark.parametrize("scenario", sorted(path.parent.name for path in REPO.glob("molecule/*/molecule.yml")))
-def test_scenario(scenario, tmp_path):
+def molecule(scenario, tmp_path, **settings):
     environment = {
         **os.environ,
+        **settings,
         "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
         "MOLECULE_EPHEMERAL_DIRECTORY": str(tmp_path),
         "NO_COLOR": "1",
     }
     done = run("molecule", "test", "--scenario-name", scenario, cwd=REPO, env=environment, check=False, timeout=3600)
     assert done.returncode == 0, done.stdout[-8000:] + done.stderr[-3000:]
+
+
+@pytest.mark.parametrize("scenario", sorted(path.parent.name for path in REPO.glob("molecule/*/molecule.yml")))
+def test_scenario(scenario, tmp_path):
+    molecule(scenario, tmp_path)
+
+
+@pytest.mark.full
+def test_any_base_image_will_do(tmp_path):
+    """A plain Debian 13 without systemd, SSH or Python, as a registry would give it."""
+    molecule("default", tmp_path, GPUFLEET_LAB_IMAGE=images.debian("trixie", packages=["ca-certificates"]))

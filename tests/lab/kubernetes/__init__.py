@@ -105,7 +105,9 @@ class Cluster:
 
     def __init__(self, control_plane):
         self.kubeconfig = control_plane.lab.folder / f"{control_plane.name}.kubeconfig"
-        self.kubeconfig.write_text(control_plane.read("/etc/kubernetes/admin.conf"))
+        # Only the nodes know each other's names.
+        by_name, by_address = (f"https://{host}:" for host in (control_plane.name, control_plane.address))
+        self.kubeconfig.write_text(control_plane.read("/etc/kubernetes/admin.conf").replace(by_name, by_address))
 
     def kubectl(self, *arguments, **options):
         cache = f"--cache-dir={self.kubeconfig.with_suffix('.cache')}"

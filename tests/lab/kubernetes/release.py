@@ -2,11 +2,10 @@
 
 import hashlib
 import json
-import shutil
 from pathlib import Path
 
-from lab import images, packages
-from lab.host import LabError, cached, podman, run
+from lab import conda, images, packages
+from lab.host import cached, podman, run
 
 VERSION, ETCD, PAUSE = "1.34.3", "3.4.16", "3.10.1"
 REGISTRY = "localhost/kubernetes"
@@ -50,10 +49,7 @@ def programs():
     """The folder with kubeadm, kubectl, the kubelet, the control plane and etcd."""
 
     def build(folder):
-        if not shutil.which("micromamba"):
-            raise LabError("micromamba is not on PATH, so Kubernetes cannot be fetched and was NOT tested.")
-        wanted = (f"kubernetes={VERSION}", f"etcd={ETCD}")
-        run("micromamba", "create", "--yes", "--prefix", folder / "conda", "--channel", "conda-forge", *wanted)
+        conda.create(folder / "conda", f"kubernetes={VERSION}", f"etcd={ETCD}")
 
     return cached("kubernetes-programs", [VERSION, ETCD], build) / "conda/bin"
 

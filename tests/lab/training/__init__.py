@@ -6,10 +6,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import pytest
 from pip._internal.models.index import PyPI
 
 from lab import images, nvidia
+from lab.conda import micromamba
 from lab.host import CACHE, LabError, cached, debian_mirror, run
 
 OPENMPI = "4.1.4"
@@ -33,13 +33,6 @@ printf '#!/bin/sh\nexec ccache /usr/bin/c++ "$@" -O1 -g0\n' >/usr/local/bin/c++
 chmod +x /usr/local/bin/c++
 printf 'cache_dir=/var/cache/ccache\nbase_dir=/\nhash_dir=false\n' >/etc/ccache.conf
 """
-
-
-def micromamba():
-    found = shutil.which("micromamba")
-    if not found:
-        pytest.skip("micromamba is not on PATH: the conda environments were NOT tested")
-    return Path(found)
 
 
 def python(version):

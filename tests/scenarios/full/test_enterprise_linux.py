@@ -1,8 +1,9 @@
 """Enterprise Linux through the real dnf and rpm, with Python 3.6 on the nodes and ansible-core 2.16."""
 
 import pytest
-from lab import enterprise, nvidia_packages, oldest
+from lab import controllers, enterprise, nvidia_packages, rpms
 from lab.enterprise import RpmKernel
+from lab.steps import finding_of, run_steps
 
 RELEASE, DRIVER = "4.19.12-1.el7.elrepo.x86_64", "440.64.00"
 PACKAGED, NEWER = "580.178.04", "580.196.07"
@@ -37,7 +38,7 @@ def nodes(lab):
 
 @pytest.fixture(scope="module")
 def first(lab, nodes):
-    run = lab.playbook("site.yml", {"gpufleet_components": ["driver"]}, program=oldest.ansible())
+    run = lab.playbook("site.yml", {"gpufleet_components": ["driver"]}, program=controllers.oldest())
     assert run.rc == 0, run
     return run
 
@@ -51,7 +52,7 @@ def drivers(nodes, first):
 def second(lab, nodes, drivers):
     lab.vars["gpufleet_components"] = ["driver", "cuda"]
     nodes["rocky"].vars["gpufleet_components"] = ["driver"]
-    run = lab.playbook("site.yml", program=oldest.ansible())
+    run = lab.playbook("site.yml", program=controllers.oldest())
     assert run.rc == 0, run
     return run
 
@@ -101,3 +102,36 @@ def test_two_toolkits_go_on_top_and_the_driver_is_untouched(nodes, drivers, seco
 
 def test_a_second_run_changes_nothing(second):
     assert second.recap["rocky"]["changed"] == 0, second
+
+
+def test_a_held_lock_is_named_and_nothing_is_installed(lab, nodes, second):
+    """dnf holds its own lock for as long as a package's script runs."""
+    node = nodes["rocky"]
+    node.write("/root/slow.rpm", rpms.rpm("slow", "1-1", scripts={"post": "touch /run/locked; sleep 900"}))
+    node.run("systemd-run --unit=updater dnf --assumeyes install /root/slow.rpm")
+    node.wait_for("test -e /run/locked")
+    steps = {"locked": {"gpufleet.stack.packages": {"names": ["libxml2"], "component": "cuda"}}}
+    done = run_steps(lab, steps, {"gpufleet_package_lock_timeout": 1}, limit="rocky", program=controllers.oldest())
+    node.run("systemctl stop updater")
+    assert finding_of(done["rocky"]["locked"]) == "package-lock-held" and "(dnf)" in done["rocky"]["locked"]["msg"]
+    assert not node.succeeds("rpm -q libxml2")
+
+
+def test_uninstall_and_a_bundle_of_rpms(lab, nodes, second):
+    def played(name, **variables):
+        run = lab.playbook(name, variables, limit="localhost,rocky", program=controllers.oldest())
+        assert run.rc == 0, run
+        return run
+
+    node = nodes["rocky"]
+    played("playbooks/uninstall.yml", gpufleet_allow_uninstall=True)
+    assert node.output("rpm -qa '*nvidia*' dkms; find /etc /var/lib /var/cache -name '*gpufleet*'") == ""
+
+    options = enterprise.rocky9(lab, gpus=[], groups=["builders"])
+    builder = enterprise.fleet(lab, {"builder": options})["builder"]
+    bundle = {"gpufleet_bundle": str(lab.folder / "bundle")}
+    order = {"bundle_nodes": ["rocky"], "bundle_builders": {"rocky-9-x86_64": "builder"}, "bundle_controller": False}
+    played("playbooks/bundle.yml", **bundle, **order)
+    builder.remove()
+    lab.server.stop()
+    assert [proof["status"] for proof in played("site.yml", **bundle).node("rocky")["proofs"]] == ["passed"]

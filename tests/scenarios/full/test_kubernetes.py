@@ -4,13 +4,13 @@ import re
 
 import pytest
 import yaml
-from lab import kubernetes
+from lab import examples, kubernetes
 from lab.host import REPO
 from lab.kubernetes import release
 
 GPU = "nvidia.com/gpu"
 STARTS = "systemctl show --property=InvocationID kubelet containerd; ctr --namespace k8s.io tasks list | sort"
-PLUGIN_ONLY = [{"hosts": "gpu_nodes", "gather_facts": False, "roles": ["gpufleet.stack.k8s_device_plugin"]}]
+PLUGIN_ONLY = examples.of_role("k8s_device_plugin")
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +54,8 @@ def test_a_control_plane_that_fails_gives_its_worker_one_finding(lab, nodes):
 
 def test_the_next_run_finishes_that_cluster_and_one_node_alone_computes(lab, nodes):
     authority = nodes["gpu1"].read("/etc/kubernetes/pki/ca.crt")
+    alone = lab.playbook(examples.of_role("kubernetes"), limit="gpu1")
+    assert alone.rc == 0, alone
     run = lab.playbook("site.yml", limit="gpu1")
     assert run.rc == 0, run
     assert [proof["status"] for proof in pod_proofs(run, "gpu1")] == ["passed"]
@@ -185,3 +187,13 @@ def test_an_unreachable_control_plane_is_one_finding_and_the_worker_stays_reacha
     run = lab.playbook("site.yml", args=["--tags", "kubernetes"])
     assert [run.node(name)["status"] for name in nodes] == ["unreachable", "failed"], run
     assert list(run.findings("gpu2", "error")) == ["kubernetes-api-unreachable"]
+
+
+def test_a_worker_that_has_left_its_cluster_can_be_cleared(lab, nodes):
+    node, wanted = nodes["gpu2"], {"gpufleet_allow_uninstall": True, "uninstall_components": "kubernetes,device_plugin"}
+    run = lab.playbook("playbooks/uninstall.yml", wanted, limit="gpu2")
+    assert list(run.findings("gpu2", "error")) == ["scheduler-member"], run
+    node.run("kubeadm reset --force")
+    run = lab.playbook("playbooks/uninstall.yml", wanted, limit="gpu2")
+    assert run.rc == 0, run
+    assert node.output("find /etc /usr/bin -name 'kubelet*' -o -name kubeadm -o -name '*gpufleet-kubernetes*'") == ""

@@ -5,7 +5,7 @@ The tests follow one fleet through time, in the order written.
 """
 
 import pytest
-from lab import training
+from lab import examples, training
 from lab.host import CACHE, REPO, digest
 
 BUILDERS = [REPO / f"plugins/module_utils/training/build_{name}.py" for name in ("openmpi", "horovod")]
@@ -40,7 +40,13 @@ def first(lab):
         horovod_ssh_trust=True,
         horovod_timeout=900,
     )
-    return lab.playbook("site.yml", timeout=HOURS)
+    before = [node.snapshot() for node in lab.nodes.values()]
+    checked = lab.playbook("site.yml", args=["--check", "--diff"])
+    assert checked.rc == 0 and [node.snapshot() for node in lab.nodes.values()] == before, checked
+    alone = [play for role in ("openmpi", "tensorflow_wheel", "horovod") for play in examples.of_role(role)]
+    installed = lab.playbook(alone, timeout=HOURS)
+    assert installed.rc == 0, installed
+    return lab.playbook("playbooks/verify.yml")
 
 
 def horovod_proof(run, name):
@@ -94,3 +100,10 @@ def test_without_the_trust_the_keys_are_gone_and_the_proof_says_why_it_fails(lab
     for node in lab.nodes.values():
         assert node.read("/home/alice/.ssh/authorized_keys").strip() == OWN_KEY
         assert node.output("ls /etc/gpufleet/mpi/keys") == ""
+
+
+def test_uninstalling_leaves_nothing_of_the_training_stack(lab, first):
+    run = lab.playbook("playbooks/uninstall.yml", {"gpufleet_allow_uninstall": True}, limit="b")
+    assert run.rc == 0, run
+    assert lab.nodes["b"].output("find /opt /etc /usr/local -name '*openmpi*' -o -name tf1 -o -name hostfile") == ""
+    assert "libmpi" not in lab.nodes["b"].output("ldconfig -p")

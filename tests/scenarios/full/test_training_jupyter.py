@@ -1,11 +1,11 @@
 """A real Jupyter server in real podman, started by the role. The tests follow one node, in the order written."""
 
 import pytest
-from lab import containers
+from lab import containers, examples
 from lab.host import run
 from lab.training import engine_images
 
-PLAY = [{"hosts": "all", "gather_facts": False, "roles": ["gpufleet.stack.jupyter"]}]
+PLAY = examples.of_role("jupyter")
 # Starts a kernel and runs a cell over the WebSocket, as a browser does. Run where the server's own tornado is.
 RUN_CELL = r"""
 import asyncio, json, sys
@@ -108,3 +108,12 @@ def test_the_proof_of_an_image_without_tensorflow_fails(lab, first):
     assert {"name": "jupyter", "status": "passed"}.items() <= next(
         p for p in played.node("a")["proofs"] if p["name"] == "jupyter"
     ).items()
+
+
+def test_uninstalling_ends_the_service_and_keeps_the_notebooks(lab, first):
+    node = lab.nodes["a"]
+    played = lab.playbook(
+        "playbooks/uninstall.yml", {"gpufleet_allow_uninstall": True, "uninstall_components": "jupyter"}
+    )
+    assert played.rc == 0 and container_of(node) == "", played
+    assert node.output("find /etc -path '*gpufleet*jupyter*'") == "" and node.read("/srv/notebooks/kept.txt") == "mine"
