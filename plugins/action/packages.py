@@ -17,6 +17,7 @@ class ActionModule(SourceAction):
         "names": {"type": "list", "elements": "str", "required": True},
         "component": {"type": "str", "required": True},
         "hold": {"type": "bool", "default": False},
+        "along": {"type": "list", "elements": "str"},
         "state": {"type": "str", "default": "present", "choices": ["present", "absent"]},
         "missing": {"type": "dict"},
         "may_remove": {"type": "list", "elements": "str"},

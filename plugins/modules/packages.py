@@ -19,6 +19,11 @@ options:
     type: list
     elements: str
     required: true
+  along:
+    description: Each is C(NAME=VERSION). A package that is installed moves to that version too, if it can be had.
+    type: list
+    elements: str
+    default: []
   state:
     description: Whether the packages are to be there.
     type: str
@@ -111,6 +116,7 @@ from ..module_utils.sources.manager import Unavailable
 OPTIONS = {
     "names": {"type": "list", "elements": "str", "required": True},
     "component": {"type": "str", "required": True},
+    "along": {"type": "list", "elements": "str", "default": []},
     "state": {"type": "str", "default": "present", "choices": ["present", "absent"]},
     "hold": {"type": "bool", "default": False},
     "missing": {"type": "dict", "default": {}},

@@ -112,7 +112,12 @@ class Apt(Manager):
         return [path for name in planned.install for path in glob.glob(os.path.join(folder, name + "_*.deb"))]
 
     def require_offered(self, requests: List[str]) -> None:
-        self.prepare(requests, True, False)
+        if self.inbox:
+            self._use_inbox(self.inbox)
+        elif self._refresh is None:
+            self.refresh()
+        for request in requests:
+            self.exact(request)
 
     def commit(self, start_services: bool) -> None:
         keep = ["-oDpkg::Options::=" + option for option in KEEP_CONFIGURATION]

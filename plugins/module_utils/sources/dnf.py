@@ -116,7 +116,9 @@ class Dnf(Manager):
 
         def attempt() -> None:
             for request in requests:
-                listed = self.command("--showduplicates", "list", "available", *specs([request]))
+                listed = self.command(
+                    "--disableplugin=versionlock", "--showduplicates", "list", "available", *specs([request])
+                )
                 if not listed.ok:
                     raise diagnosed(listed) or Unavailable([request], listed.tail())
 

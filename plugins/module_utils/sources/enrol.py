@@ -74,6 +74,9 @@ def forget_metadata(identifier: str) -> None:
     patterns = ["/var/cache/dnf/{0}" + hashed, "/var/cache/yum/*/*/{0}", "/var/lib/yum/repos/*/*/{0}"]
     for folder in [path for pattern in patterns for path in glob.glob(pattern.format(identifier))]:
         shutil.rmtree(folder, ignore_errors=True)
+    for suffix in (".solv", "-filenames.solvx", "-presto.solvx", "-updateinfo.solvx", "-other.solvx"):
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink("/var/cache/dnf/" + identifier + suffix)
 
 
 def _write_key(repository: Repository, path: str, changes: Changes, renew: bool) -> bool:

@@ -88,7 +88,7 @@ class Manager:
         raise NotImplementedError
 
     def require_offered(self, requests: List[str]) -> None:
-        """Raise Unavailable unless these installed packages could be installed again."""
+        """Raise Unavailable unless the repositories have these, whether or not they are installed."""
         raise NotImplementedError
 
     def commit(self, start_services: bool) -> None:

@@ -2,6 +2,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Bringing packages to a wanted state with any manager, and keeping the ledger true while doing it."""
 
+import contextlib
 import fnmatch
 import os
 import shutil
@@ -44,6 +45,9 @@ def install(manager: Manager, params: Dict[str, Any], check_mode: bool, ledger: 
         if not missing:
             manager.require_offered([name for name in params["names"] if not is_file(name)])
         return _result([], [], [], finished)
+    stragglers = _stragglers(manager, params["along"])
+    if stragglers:
+        _transact(manager, stragglers, params, ledger)
     unheld = _unheld(manager, params)
     if unheld:
         manager.wait_for_lock(params["lock_timeout"])
@@ -92,6 +96,17 @@ def require_signatures(paths: Iterable[str]) -> None:
 def _missing(manager: Manager, params: Dict[str, Any]) -> List[str]:
     missing = [request for request in params["names"] if not manager.providers(request)]
     return missing + (manager.hold_requirements() if params["hold"] else [])
+
+
+def _stragglers(manager: Manager, requests: List[str]) -> List[str]:
+    """A downgrade leaves behind every dependency that is asked for with `>=`."""
+    found = []
+    for request in requests:
+        if request.partition("=")[0] in manager.installed() and not manager.providers(request):
+            with contextlib.suppress(Unavailable):
+                manager.require_offered([request])
+                found.append(request)
+    return found
 
 
 def _unheld(manager: Manager, params: Dict[str, Any]) -> List[str]:

@@ -30,6 +30,7 @@
   gpufleet.stack.packages:
     names: "{{ gpufleet_plan.driver.packages.names }}"
     component: driver
+    along: "{{ ansible_facts.nvidia_driver.package_set | product([gpufleet_plan.driver.version]) | map('join', '=') }}"
     may_remove: "{{ ansible_facts.nvidia_driver.package_set }}"
     missing: "{{ gpufleet_plan.driver.packages.missing }}"
     start_services: false

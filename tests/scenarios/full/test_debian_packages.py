@@ -2,6 +2,7 @@
 
 from lab import genuine
 from lab.host import debian_mirror
+from lab.steps import run_steps
 
 
 def test_the_distributions_driver_is_installed_built_and_held(own_lab):
@@ -21,3 +22,16 @@ def test_the_distributions_driver_is_installed_built_and_held(own_lab):
     # A container cannot load the genuine module, and the report must not pretend otherwise.
     assert run.node("debian")["status"] == "failed"
     assert not {"package-failed", "package-unavailable", "driver-install-failed"} & set(run.findings("debian"))
+
+    # What an upgrade's rollback does: the package's own script gets its modules from DKMS, which has no compiler.
+    driver = {"version": version, "flavor": "proprietary"}
+    steps = {
+        "keep": {"gpufleet.stack.nvidia_package_stage": dict(driver, installed=True)},
+        "offer": {"gpufleet.stack.nvidia_package_stage": dict(driver, state="offered")},
+        "remove": f"dkms remove nvidia-current/{version} --all && chmod -x /usr/bin/*gcc-[0-9]*",
+        "install": "dpkg-reconfigure --frontend=noninteractive nvidia-kernel-dkms",
+    }
+    done = run_steps(own_lab, steps)
+    assert not any(step["failed"] for step in done["debian"].values()), done.run
+    assert node.output("dkms status") == f"nvidia-current/{version}, {release}, x86_64: installed"
+    assert node.output("modinfo -F version nvidia-current") == version

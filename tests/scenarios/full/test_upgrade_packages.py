@@ -72,7 +72,6 @@ def test_a_node_whose_packages_have_left_the_repository_is_not_drained(lab, node
     for package in lab.server.root.rglob(f"*_{NEW}-1_*.deb"):
         package.unlink()
     nvidia_packages.publish_debs(lab, OLD)
-    nodes["debian"].run("apt-get update")
     nodes["rocky"].run("dnf clean all")
     run = upgrade(lab, OLD)
     for name, node in nodes.items():
