@@ -24,6 +24,8 @@
 
         - name: Prove that the GPUs compute
           ansible.builtin.include_role: {name: gpufleet.stack.verify, rolespec_validate: false, apply: {tags: [always]}}
+          vars:
+            _verify_only: "{{ _preflight_examined.tagged }}"
           when: not ansible_check_mode
           tags: [always, verify]
 

@@ -45,7 +45,14 @@ class ActionModule(Action):
             run.update(findings=kinds.completed([problem.finding]))
             run.update(reachable=problem.finding["id"] != "node-unreachable")
         errors = [item for item in run["findings"] if item["severity"] == "error"]
-        return {"changed": False, "errors": errors, "ansible_facts": dict(facts, gpufleet_run=run)}
+        tagged = self._selected_by_tags((run["plan"] or {}).get("components", []))
+        return {"changed": False, "errors": errors, "tagged": tagged, "ansible_facts": dict(facts, gpufleet_run=run)}
+
+    def _selected_by_tags(self, components: list[str]) -> list[str]:
+        """Tags do not narrow the plan, since the driver has to fit the components that come later."""
+        only, skipped = (plain(self.variables.get(name, ())) for name in ("ansible_run_tags", "ansible_skip_tags"))
+        named = [] if "all" in only else [name for name in components if name in only]
+        return [name for name in named or components if name not in skipped]
 
     def _observe_as_anyone(self) -> dict[str, Any]:
         """A diagnosis without root is better than none; the facts then say what could not be checked."""

@@ -44,4 +44,9 @@ errors:
   type: list
   elements: dict
   returned: always
+tagged:
+  description: Those of the plan's components that the run's C(--tags) and C(--skip-tags) select.
+  type: list
+  elements: str
+  returned: always
 """

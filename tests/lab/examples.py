@@ -8,12 +8,12 @@ from lab.host import REPO
 
 
 def of_role(name, hosts="gpu_nodes", **variables):
-    """The role's example as plays, aimed at these hosts. `variables` replace those that it gives the role."""
+    """The role's example as plays, aimed at these hosts. `variables` replace those of the play."""
     specs = yaml.safe_load((REPO / f"roles/{name}/meta/argument_specs.yml").read_text())
     plays = yaml.safe_load(specs["argument_specs"]["main"]["examples"])
     for play in plays:
         play.update(hosts=hosts, gather_facts=False)
-        play["roles"][-1].update(variables)
+        play.setdefault("vars", {}).update(variables)
     return plays
 
 

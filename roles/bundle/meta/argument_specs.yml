@@ -8,9 +8,10 @@ argument_specs:
       - name: Make a bundle for the nodes that doctor has saved
         hosts: localhost
         gather_facts: false
+        vars:
+          gpufleet_bundle: /srv/gpufleet-bundle
         roles:
           - role: gpufleet.stack.bundle
-            gpufleet_bundle: /srv/gpufleet-bundle
     options:
       bundle_nodes:
         description: The saved nodes to make the bundle for. By default all.

@@ -8,9 +8,10 @@ argument_specs:
       - name: Remove the toolkits that gpufleet installed
         hosts: gpu_nodes
         become: true
+        vars:
+          gpufleet_allow_uninstall: true
         roles:
           - role: gpufleet.stack.uninstall
-            gpufleet_allow_uninstall: true
             uninstall_components: [cuda]
     options:
       uninstall_components:

@@ -8,9 +8,10 @@ argument_specs:
       - name: Compile tomorrow's driver while jobs run
         hosts: gpu_nodes
         become: true
+        vars:
+          nvidia_driver_version: 580
         roles:
           - role: gpufleet.stack.upgrade
-            nvidia_driver_version: 580
     options:
       gpufleet_upgrade_batch:
         description: Nodes out of service at once, as a number or a percentage of the fleet.

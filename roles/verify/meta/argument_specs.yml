@@ -8,9 +8,10 @@ argument_specs:
       - name: Prove the GPUs on the host
         hosts: gpu_nodes
         become: true
+        vars:
+          gpufleet_components: [driver]
         roles:
           - role: gpufleet.stack.verify
-            gpufleet_components: [driver]
     options:
       verify_timeout:
         description: Seconds after which a driver that does not answer counts as hung.

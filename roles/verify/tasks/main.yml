@@ -10,7 +10,7 @@
 - name: Examine the node again, as the run has left it
   gpufleet.stack.examine:
     purpose: verify
-    components: "{{ gpufleet_plan.components }}"
+    components: "{{ _verify_components }}"
     again: true
   register: _verify_examined
   when: ansible_facts.gpufleet_run.purpose != 'verify'
@@ -26,11 +26,13 @@
 
 - name: Prove the GPUs in containers
   ansible.builtin.include_tasks: containers.yml
-  when: gpufleet_plan.containers is not none and ansible_facts.nvidia_gpus | length > 0
+  when:
+    - "'containers' in _verify_components"
+    - gpufleet_plan.containers is not none and ansible_facts.nvidia_gpus | length > 0
 
 - name: Prove the GPUs in a pod
   ansible.builtin.include_tasks: pod.yml
-  when: gpufleet_plan.device_plugin is not none
+  when: gpufleet_plan.device_plugin is not none and 'device_plugin' in _verify_components
 
 - name: Prove the training stack
   ansible.builtin.include_tasks: training.yml

@@ -6,7 +6,7 @@
     load_seconds: "{{ gpufleet_plan.settings.tensorflow_wheel_load_seconds }}"
     mixed_precision: "{{ gpufleet_plan.settings.tensorflow_wheel_mixed_precision }}"
     timeout: "{{ gpufleet_plan.settings.tensorflow_wheel_check_timeout }}"
-  loop: "{{ gpufleet_plan.environments }}"
+  loop: "{{ gpufleet_plan.environments if 'tensorflow' in _verify_components else [] }}"
   loop_control:
     label: "{{ item.name }}"
   register: _verify_tensorflow
@@ -17,7 +17,7 @@
     result: "{{ _verify_tensorflow }}"
 
 - name: Prove Horovod
-  when: gpufleet_plan.environments | selectattr('horovod') | list | length > 0
+  when: gpufleet_plan.environments | selectattr('horovod') | list | length > 0 and 'horovod' in _verify_components
   block:
     - name: Sign up for the all-reduce
       gpufleet.stack.horovod_check:
@@ -34,7 +34,7 @@
         result: "{{ _verify_horovod }}"
 
 - name: Prove Jupyter
-  when: gpufleet_plan.jupyter is not none
+  when: gpufleet_plan.jupyter is not none and 'jupyter' in _verify_components
   block:
     - name: Ask the server with and without its token
       gpufleet.stack.jupyter_service:

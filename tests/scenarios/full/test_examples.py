@@ -68,6 +68,7 @@ def test_each_plugins_example_works_or_says_what_it_lacks(own_lab):
     groups = ["gpu_nodes", "kubernetes_control_plane"]
     lab.node("a", driver=OLD, isolated=True, groups=groups, **containers.node_options("containerd"))
     lab.vars["gpufleet_components"] = ["driver", "cuda", "kubernetes", "device_plugin", "horovod", "jupyter"]
+    lab.vars.update(kubernetes_version="1.34", horovod_gpu_operations="none")
     shown = examples.of_plugins()
     plays = shown.pop("fleet_hosts")
     tasks = [{"ansible.builtin.set_fact": {"_failures": {}}}]

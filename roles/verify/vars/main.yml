@@ -1,0 +1,2 @@
+---
+_verify_components: "{{ _verify_only | default(gpufleet_plan.components) }}"
