@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 
 import pytest
 import tomlkit
@@ -166,3 +167,10 @@ def test_samples(samples, name, version):
     entry = runtimes(after, version)["nvidia"]
     assert entry["options"].get("SystemdCgroup", False) is (version > 1)
     assert ("base_runtime_spec" in entry) is (name == "v3-eks")
+
+
+def test_a_controller_without_tomlkit_is_told_the_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "tomlkit", None)
+    with pytest.raises(Problem) as refusal:
+        merged("version = 2\n")
+    assert "pip install tomlkit" in refusal.value.finding["fix"]

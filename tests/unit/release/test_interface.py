@@ -1,10 +1,13 @@
 """What a release promises stays, generated files are current, and imports point one way."""
 
 import ast
+import json
 import runpy
 from pathlib import Path
 
 import pytest
+import simulated_fleet as simulated
+import yaml
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.data import ROOT
 from unit.fake_node import facts_of
 
@@ -34,6 +37,31 @@ def test_the_promised_facts_are_there():
     ]
     for fact, keys in promised:
         assert set(keys.split()) <= set(fact)
+
+
+def test_every_fact_key_of_the_first_release_is_still_there():
+    released = json.loads((HERE / "format_1/reports/nodes/working.json").read_text())["facts"]
+    now = simulated.facts()
+    for fact in ("gpu_node", "nvidia_driver", "cuda"):
+        assert set(released[fact]) <= set(now[fact])
+    assert set(released["nvidia_gpus"][0]) <= set(now["nvidia_gpus"][0])
+    for part in ("kernel", "os", "containers"):
+        assert set(released["gpu_node"][part]) <= set(now["gpu_node"][part])
+
+
+def test_every_role_that_needs_a_plan_starts_by_making_its_own():
+    unplanned = set()
+    for role in (ROOT / "roles").iterdir():
+        first = yaml.safe_load((role / "tasks/main.yml").read_text())[0]
+        if first.get("ansible.builtin.include_role", {}).get("name") != "gpufleet.stack.preflight":
+            unplanned.add(role.name)
+    assert unplanned == {"preflight", "report", "bundle", "build_once"}
+
+
+def test_the_changelog_and_the_execution_environment_name_this_version():
+    version = yaml.safe_load((ROOT / "galaxy.yml").read_text())["version"]
+    assert f"\n## {version}\n" in (ROOT / "CHANGELOG.md").read_text()
+    assert f"gpufleet-stack-{version}.tar.gz" in (ROOT / "execution-environment.yml").read_text()
 
 
 def test_each_roles_defaults_are_those_of_its_specs():
