@@ -20,11 +20,12 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Unpack Open MPI
+- name: Ask whether the planned build of Open MPI is in its place
   gpufleet.stack.built_product:
     component: openmpi
-    manifest: "{{ lookup('ansible.builtin.file', 'manifest.json') | from_json }}"
+    manifest: {name: "{{ gpufleet_plan.openmpi.build.name }}"}
     prefix: "{{ gpufleet_plan.openmpi.prefix }}"
+  check_mode: true
 """
 
 RETURN = r"""

@@ -17,6 +17,11 @@ options:
 """
 
 EXAMPLES = r"""
+- name: Plan the saved nodes
+  gpufleet.stack.bundle:
+    state: planned
+  register: planned
+
 - name: Collect the packages of each platform
   gpufleet.stack.bundle_packages:
     order: "{{ item }}"
