@@ -7,9 +7,9 @@ from lab import controllers, enterprise, nvidia_packages
 from lab.upgrading import LOG, NEW, OLD, drained, loaded, variables
 
 # Notes each compile of the driver in the log that the drain and return hooks write to.
-WATCHED_MAKE = f"""#!/bin/sh
+WATCHED_MAKE = f"""#!/bin/bash
 case "$*" in *obj-m=*) echo compile 0 >>{LOG} ;; esac
-exec /usr/bin/make.real "$@"
+exec -a make /usr/bin/make.real "$@"
 """
 
 
