@@ -83,7 +83,7 @@ def test_a_second_run_changes_nothing_and_needs_no_network(lab, first):
 def test_a_hang_names_the_node_and_its_interface(lab, first):
     node = lab.nodes["b"]
     # Answers to anything but SSH vanish, as behind a firewall that drops.
-    node.run("ip rule add priority 10 ipproto tcp sport 22 lookup main")
+    node.run("ip rule add priority 10 ipproto 6 sport 22 lookup main")
     node.run(f"ip rule add priority 11 to {lab.nodes['a'].address} dport 1024-65535 blackhole")
     try:
         run = lab.playbook("playbooks/verify.yml", {"horovod_timeout": 45})
