@@ -164,13 +164,17 @@ def centos7(kernel=STOCK_7, files=None, **options):
 def rocky9(lab, **options):
     """Node options for fleet(). Its own repository also has a newer kernel."""
     kernels = [STOCK_9.devel(), STOCK_9.matched(), NEWER_9.rpm(), NEWER_9.devel(), NEWER_9.matched()]
-    files = site_repository(lab, "baseos", [*_build_tools("11.4.1"), _version_lock(), *kernels])
+    offered = [*_base("9.4", STOCK_9), *_build_tools("11.4.1"), _version_lock(), *kernels]
+    files = site_repository(lab, "baseos", offered)
     return _options("rocky", "9.4", STOCK_9, files, options)
 
 
-def _options(system, version, kernel, files, options):
+def _base(version, kernel):
     release = rpm("system-release", "1-1", Provides=f"system-release(releasever) = {version.split('.')[0]}, /bin/sh")
-    base = [release, kernel.rpm(), rpm("kmod", "1-1"), rpm("tar", "1-1")]
+    return [release, kernel.rpm(), rpm("kmod", "1-1"), rpm("tar", "1-1")]
+
+
+def _options(system, version, kernel, files, options):
     return {
         **options,
         "image": image(),
@@ -183,7 +187,7 @@ def _options(system, version, kernel, files, options):
             "/etc/os-release": f'NAME="{system}"\nID="{system}"\nVERSION_ID="{version}"\n',
             "/etc/default/grub": "GRUB_DEFAULT=saved\n",
             "/boot/grub/grubenv": f"saved_entry=lab>{kernel.release}\n",
-            **{f"/root/base/{package.name}": package for package in base},
+            **{f"/root/base/{package.name}": package for package in _base(version, kernel)},
             **BOOT_TOOLS,
             **files,
         },

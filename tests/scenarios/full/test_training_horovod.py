@@ -84,7 +84,7 @@ def test_a_hang_names_the_node_and_its_interface(lab, first):
     node = lab.nodes["b"]
     # Answers to anything but SSH vanish, as behind a firewall that drops.
     node.run("ip rule add priority 10 ipproto 6 sport 22 lookup main")
-    node.run(f"ip rule add priority 11 to {lab.nodes['a'].address} dport 1024-65535 blackhole")
+    node.run(f"ip rule add priority 11 to {lab.nodes['a'].address} dport 1024-65534 blackhole")
     try:
         run = lab.playbook("playbooks/verify.yml", {"horovod_timeout": 45})
     finally:
