@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from ...module_utils.findings import finding
 from ...module_utils.sources.manager import is_file
 from ..bundle.manifest import Bundle, platform_key, public_url
+from ..products import IN_BUNDLE
 from ..sources import package_artifact
 from .draft import Draft
-
-BUILDS = "builds"
 
 
 def check_bundle(draft: Draft) -> None:
@@ -39,6 +38,7 @@ def _needed(draft: Draft, bundle: Bundle) -> Iterator[tuple[str, str | None]]:
     for name in packages:
         if public_url(name) not in bundle.manifest["packages"].get(key, ()):
             yield f"package {name} for {key}", None
-    folders = ([f"packages/{key}"] if packages else []) + ([BUILDS] if plan["environments"] or plan["openmpi"] else [])
+    has_builds = plan["environments"] or plan["openmpi"]
+    folders = ([f"packages/{key}"] if packages else []) + ([IN_BUNDLE] if has_builds else [])
     for name in [name for folder in folders for name in bundle.under(folder)]:
         yield name, name
