@@ -20,10 +20,10 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Download the driver
+- name: Fetch the installers of the missing CUDA toolkits ahead of time
   gpufleet.stack.download:
-    artifact: "{{ gpufleet_plan.artifacts | first }}"
-  register: installer
+    artifact: "{{ item.artifact }}"
+  loop: "{{ gpufleet_plan.toolkits | selectattr('install') | list }}"
 """
 
 RETURN = r"""

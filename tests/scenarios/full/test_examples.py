@@ -65,6 +65,7 @@ def test_each_plugins_example_works_or_says_what_it_lacks(own_lab):
     """Most need files, a cluster or a build that this node has not got. None may be rejected by Ansible, or crash."""
     lab = own_lab
     containers.publish(lab)
+    lab.cuda("11.3.1")
     groups = ["gpu_nodes", "kubernetes_control_plane"]
     lab.node("a", driver=OLD, isolated=True, groups=groups, **containers.node_options("containerd"))
     lab.vars["gpufleet_components"] = ["driver", "cuda", "kubernetes", "device_plugin", "horovod", "jupyter"]
@@ -87,7 +88,8 @@ def test_each_plugins_example_works_or_says_what_it_lacks(own_lab):
         name: result.get("findings") or result["msg"]
         for name, failure in failures.items()
         for result in failure.get("results", [failure])
-        if result.get("findings", [{"id": "internal-error"}])[0]["id"] == "internal-error"
+        if result.get("failed") and result.get("findings", [{"id": "internal-error"}])[0]["id"] == "internal-error"
     }
     assert unexplained == {}
     assert not failures.keys() & {"fits", "gpu_facts", "node_facts", "gpu_check", "managed_files", "download"}
+    assert lab.nodes["a"].succeeds("ls /var/cache/gpufleet/downloads/cuda_*.run")
