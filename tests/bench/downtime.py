@@ -13,7 +13,6 @@ from lab.upgrading import NEW, OLD, service_log, upgrade
 
 TARGET = 0.25
 DRIVER = {"version": genuine.VERSION, "flavor": "proprietary"}
-IN_USE = "dkms status; modinfo nvidia; ls -l /usr/src /usr/bin/nvidia-smi /lib/modules/*/updates/dkms"
 
 
 def step(lab, module, **arguments):
@@ -30,9 +29,9 @@ def main():
         node = lab.node("genuine", image=genuine.image(), kernel=release, headers="missing")
         node.write("/root/driver.run", genuine.installer())
         install = step(lab, "nvidia_runfile", src="/root/driver.run", **DRIVER)
-        before = node.output(IN_USE)
+        before = node.snapshot()
         stage = step(lab, "nvidia_stage", src="/root/driver.run", **DRIVER)
-        assert node.output(IN_USE) == before, "staging touched the installed driver"
+        touched = sorted(node.snapshot() ^ before)
         # Only one genuine release can be had. With a file gone, the swap replaces it with itself, in full.
         node.run("rm /usr/bin/nvidia-smi")
         swap = step(lab, "nvidia_swap", **DRIVER)
@@ -47,7 +46,9 @@ def main():
     ratio = (swap + rest) / (install + rest)
     print(f"install {install:.0f} s; staging, under jobs, {stage:.0f} s; swap {swap:.0f} s; the rest {rest:.0f} s")
     print(f"time out of service: {ratio:.0%} of drain-then-install, target at most {TARGET:.0%}")
-    return int(ratio > TARGET)
+    for line in touched:
+        print(f"staging changed the system: {line}")
+    return int(ratio > TARGET or bool(touched))
 
 
 if __name__ == "__main__":
