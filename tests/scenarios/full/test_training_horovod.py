@@ -107,3 +107,21 @@ def test_uninstalling_leaves_nothing_of_the_training_stack(lab, first):
     assert run.rc == 0, run
     assert lab.nodes["b"].output("find /opt /etc /usr/local -name '*openmpi*' -o -name tf1 -o -name hostfile") == ""
     assert "libmpi" not in lab.nodes["b"].output("ldconfig -p")
+
+
+def test_a_node_that_reaches_nothing_gets_the_finished_builds_from_a_bundle(lab, first):
+    options = dict(training.builder_options(), driver="580.178.04", cuda="10.0.130", isolated=True)
+    builder = {"groups": ["builders"], "files": {"/etc/apt/sources.list": ""}}
+    node = lab.fleet({"sealed": options, "builder": builder})["sealed"]
+    node.run("useradd -m alice")
+    assert lab.playbook("playbooks/doctor.yml", limit="sealed").fleet
+    bundle = {"gpufleet_bundle": str(lab.folder / "bundle")}
+    wanted = {"bundle_nodes": ["sealed"], "bundle_builders": {"debian-12-x86_64": "builder"}}
+    made = lab.playbook("playbooks/bundle.yml", {**bundle, **wanted, "bundle_controller": False})
+    assert made.rc == 0, made
+    lab.server.stop()
+    inside = {**bundle, "gpufleet_build_cache": str(lab.folder / "no-builds")}
+    run = lab.playbook("site.yml", inside, args=["--skip-tags", "verify"], limit="sealed")
+    assert run.rc == 0 and not (lab.folder / "no-builds").exists(), run
+    program = "import horovod.tensorflow as hvd; hvd.init(); print(hvd.size())"
+    assert as_alice(node, f"/opt/gpufleet/envs/tf1/run python -c '{program}'").splitlines()[-1] == "1"
