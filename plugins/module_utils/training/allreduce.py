@@ -125,9 +125,15 @@ def _hang(job: Dict[str, Any], records: List[Dict[str, Any]], said: commands.Res
     silent = short_of("started")
     # No rank starts until every node's daemon has called back, so when all are silent the addresses must tell.
     suspects = (silent if len(silent) < len(job["peers"]) else []) or _outsiders(job["peers"]) or job["peers"][1:]
-    named = ", ".join("{0} ({1})".format(peer["name"], peer["interface"] or "any interface") for peer in suspects[:10])
+    named = ", ".join(_with_interface(peer) for peer in suspects[:10])
     nccl = [line.strip() for line in said.output.splitlines() if "NCCL INFO NET/" in line][:10]
-    return _error("mpi-wrong-interface", "{0}. Look first at {1}.".format(late, named), _addresses(job) + nccl)
+    # A fault on the launching node looks the same from here as one on all the others.
+    message = "{0}. Look first at {1}. It was started from {2}.".format(late, named, _with_interface(job["peers"][0]))
+    return _error("mpi-wrong-interface", message, _addresses(job) + nccl)
+
+
+def _with_interface(peer: Peer) -> str:
+    return "{0} ({1})".format(peer["name"], peer["interface"] or "any interface")
 
 
 def _outsiders(peers: List[Peer]) -> List[Peer]:

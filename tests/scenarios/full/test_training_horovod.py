@@ -80,17 +80,28 @@ def test_a_second_run_changes_nothing_and_needs_no_network(lab, first):
     assert len(lab.server.requests) == asked
 
 
-def test_a_hang_names_the_node_and_its_interface(lab, first):
-    node = lab.nodes["b"]
-    # Answers to anything but SSH vanish, as behind a firewall that drops.
-    node.run("ip rule add priority 10 ipproto 6 sport 22 lookup main")
-    node.run(f"ip rule add priority 11 to {lab.nodes['a'].address} dport 1024-65534 blackhole")
+@pytest.mark.parametrize(
+    ("firewall", "said"),
+    [("blackhole", ["cannot reach each other"]), ("lookup 100", ["did not end within 45 s", "a (eth0)", "b (eth0)"])],
+    ids=["rejects", "drops"],
+)
+def test_a_firewall_between_ranks_names_the_nodes_and_their_interfaces(lab, first, firewall, said):
+    """Either node may launch the ranks, so both get the firewall. It lets SSH through."""
+    a, b = lab.nodes["a"], lab.nodes["b"]
+    for node, peer in ((a, b), (b, a)):
+        # Table 100 leads into a bridge without ports, where packets vanish and no error comes back.
+        node.run(f"ip neighbour replace {peer.address} lladdr 02:00:00:00:00:01 dev docker0")
+        node.run(f"ip route replace {peer.address} dev docker0 src {node.address} table 100")
+        node.run("ip rule add priority 10 ipproto 6 sport 22 lookup main")
+        node.run(f"ip rule add priority 11 to {peer.address} dport 1024-65534 {firewall}")
     try:
         run = lab.playbook("playbooks/verify.yml", {"horovod_timeout": 45})
     finally:
-        node.run("ip rule del priority 10; ip rule del priority 11")
+        for node in (a, b):
+            node.run("ip rule del priority 10; ip rule del priority 11")
     fault = run.findings("a")["mpi-wrong-interface"]
-    assert any("b uses eth0" in line for line in fault["evidence"]), run
+    assert all(words in fault["message"] for words in said), fault
+    assert any("b uses eth0" in line for line in fault["evidence"]), fault
     assert horovod_proof(run, "b")["status"] == "failed"
 
 

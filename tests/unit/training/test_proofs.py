@@ -106,6 +106,10 @@ def test_a_hang_names_the_silent_node_or_else_the_one_on_another_network():
     assert fault["id"] == "mpi-wrong-interface" and "at c (c-nic)." in fault["message"]
 
 
+def test_a_hang_also_names_the_launching_node_whose_own_firewall_may_be_the_cause():
+    assert all_reduce(PEERS[:2], 0, stderr=TIME_LIMIT)["message"].endswith("b (b-nic). It was started from a (a-nic).")
+
+
 def test_a_hang_between_the_gpus_of_one_node_points_to_access_control():
     assert all_reduce([peer("a", None, gpus=2)], 3, stderr=TIME_LIMIT)["id"] == "nccl-acs"
     assert all_reduce([peer("a", None)], 3, stderr=TIME_LIMIT)["id"] == "horovod-check-failed"
