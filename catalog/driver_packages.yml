@@ -107,14 +107,15 @@ driver_repositories:
       fingerprint: 7D8D15CBFC4E62688591FB2633D98517E37ED158
   # CentOS 7 after its end of life. Software Collections has the compilers of later kernels.
   vault-os:
-    centos7-x86_64: &vault
+    centos7-x86_64:
       url: https://vault.centos.org/7.9.2009/os/x86_64/
-      key_url: https://vault.centos.org/7.9.2009/os/x86_64/RPM-GPG-KEY-CentOS-7
-      fingerprint: 6341AB2753D78A78A7C27BB124C6A8A7F4A80EB5
+      <<: &vault_key
+        key_url: https://vault.centos.org/7.9.2009/os/x86_64/RPM-GPG-KEY-CentOS-7
+        fingerprint: 6341AB2753D78A78A7C27BB124C6A8A7F4A80EB5
   vault-updates:
-    centos7-x86_64: {<<: *vault, url: "https://vault.centos.org/7.9.2009/updates/x86_64/"}
+    centos7-x86_64: {<<: *vault_key, url: "https://vault.centos.org/7.9.2009/updates/x86_64/"}
   vault-extras:
-    centos7-x86_64: {<<: *vault, url: "https://vault.centos.org/7.9.2009/extras/x86_64/"}
+    centos7-x86_64: {<<: *vault_key, url: "https://vault.centos.org/7.9.2009/extras/x86_64/"}
   vault-sclo:
     centos7-x86_64:
       url: https://vault.centos.org/7.9.2009/sclo/x86_64/rh/
