@@ -65,11 +65,13 @@ def test_each_plugins_example_works_or_says_what_it_lacks(own_lab):
     """Most need files, a cluster or a build that this node has not got. None may be rejected by Ansible, or crash."""
     lab = own_lab
     containers.publish(lab)
-    lab.cuda("11.3.1")
+    lab.cuda("10.0.130")
     groups = ["gpu_nodes", "kubernetes_control_plane"]
     lab.node("a", driver=OLD, isolated=True, groups=groups, **containers.node_options("containerd"))
     lab.vars["gpufleet_components"] = ["driver", "cuda", "kubernetes", "device_plugin", "horovod", "jupyter"]
     lab.vars.update(kubernetes_version="1.34", horovod_gpu_operations="none")
+    # Preflight wants room for the real files, and this is the smallest stack.
+    lab.vars.update(cuda_version="10.0", gpufleet_environments=[{"name": "tf1", "tensorflow": "1.15.5"}])
     shown = examples.of_plugins()
     plays = shown.pop("fleet_hosts")
     tasks = [{"ansible.builtin.set_fact": {"_failures": {}}}]
