@@ -13,6 +13,8 @@ from lab.upgrading import NEW, OLD, service_log, upgrade
 
 TARGET = 0.25
 DRIVER = {"version": genuine.VERSION, "flavor": "proprietary"}
+# DKMS makes its signing key during its first build, if there is none.
+DKMS_KEY = "/var/lib/dkms/mok."
 
 
 def step(lab, module, **arguments):
@@ -31,7 +33,7 @@ def main():
         install = step(lab, "nvidia_runfile", src="/root/driver.run", **DRIVER)
         before = node.snapshot()
         stage = step(lab, "nvidia_stage", src="/root/driver.run", **DRIVER)
-        touched = sorted(node.snapshot() ^ before)
+        touched = sorted(line for line in node.snapshot() ^ before if line in before or not line.startswith(DKMS_KEY))
         # Only one genuine release can be had. With a file gone, the swap replaces it with itself, in full.
         node.run("rm /usr/bin/nvidia-smi")
         swap = step(lab, "nvidia_swap", **DRIVER)
