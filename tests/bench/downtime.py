@@ -13,8 +13,11 @@ from lab.upgrading import NEW, OLD, service_log, upgrade
 
 TARGET = 0.25
 DRIVER = {"version": genuine.VERSION, "flavor": "proprietary"}
-# DKMS makes its signing key during its first build, if there is none.
-DKMS_KEY = "/var/lib/dkms/mok."
+# Without a signing key DKMS makes one in its first build, which here is the staging.
+DKMS_KEY = (
+    "openssl req -new -x509 -nodes -newkey rsa:2048 -subj /CN=dkms"
+    " -keyout /var/lib/dkms/mok.key -outform DER -out /var/lib/dkms/mok.pub"
+)
 
 
 def step(lab, module, **arguments):
@@ -31,9 +34,10 @@ def main():
         node = lab.node("genuine", image=genuine.image(), kernel=release, headers="missing")
         node.write("/root/driver.run", genuine.installer())
         install = step(lab, "nvidia_runfile", src="/root/driver.run", **DRIVER)
+        node.run(DKMS_KEY)
         before = node.snapshot()
         stage = step(lab, "nvidia_stage", src="/root/driver.run", **DRIVER)
-        touched = sorted(line for line in node.snapshot() ^ before if line in before or not line.startswith(DKMS_KEY))
+        touched = sorted(node.snapshot() ^ before)
         # Only one genuine release can be had. With a file gone, the swap replaces it with itself, in full.
         node.run("rm /usr/bin/nvidia-smi")
         swap = step(lab, "nvidia_swap", **DRIVER)
