@@ -3,7 +3,13 @@ argument_specs:
   main:
     short_description: Build on one node what many need, and copy it to the others
     description:
-      - The training roles include this one. It is not used alone.
+      - The training roles include this one. Alone, it builds and unpacks Open MPI ahead of time, and leaves the one in use as it is.
+    examples: |
+      - name: Have the next Open MPI ready
+        hosts: gpu_nodes
+        become: true
+        roles:
+          - role: gpufleet.stack.build_once
     options:
       gpufleet_build_cache:
         description: The folder on the controller that keeps what has been built. Keep it between runs.

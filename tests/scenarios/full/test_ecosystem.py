@@ -76,10 +76,7 @@ def test_ansible_doc_shows_everything_with_an_example(programs, home, kind, patt
     shown = json.loads(as_user(programs, home, "ansible-doc", "--json", "--type", kind, *names).stdout)
     assert set(shown) == names
     pages = {name: page["entry_points"]["main"] if kind == "role" else page for name, page in shown.items()}
-    # Only the training roles can give build_once its orders.
-    assert {name for name, page in pages.items() if name not in page.get("examples", "")} <= {
-        "gpufleet.stack.build_once"
-    }
+    assert [name for name, page in pages.items() if name not in page.get("examples", "")] == []
 
 
 def test_galaxy_imports_it_once_it_has_an_address(programs, home, repository, tmp_path):
