@@ -35,10 +35,10 @@ options:
 """
 
 EXAMPLES = r"""
-- name: See how far the build of Open MPI is
+- name: Remove what a build of Open MPI has left on the node
   gpufleet.stack.build_job:
     order: "{{ gpufleet_plan.openmpi.build }}"
-    state: watched
+    state: absent
 """
 
 RETURN = r"""

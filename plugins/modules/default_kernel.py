@@ -23,7 +23,7 @@ options:
 EXAMPLES = r"""
 - name: Boot the site's kernel from now on
   gpufleet.stack.default_kernel:
-    release: 4.19.12-1.el7.elrepo.x86_64
+    release: 6.1.0-30-amd64
 """
 
 RETURN = r"""

@@ -30,11 +30,11 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Fetch the device plugin
+- name: Fetch the image that proves the GPUs
   gpufleet.stack.image:
-    reference: nvcr.io/nvidia/k8s-device-plugin:v0.17.0
-    engine: containerd
-    component: device_plugin
+    reference: docker.io/library/python:3.12-slim
+    engine: docker
+    component: containers
 """
 
 RETURN = r"""

@@ -39,7 +39,7 @@ EXAMPLES = r"""
 - name: Serve Jupyter
   gpufleet.stack.jupyter_service:
     service: "{{ gpufleet_plan.jupyter }}"
-    image: docker.io/tensorflow/tensorflow:2.17.0-gpu-jupyter
+    image: "{{ gpufleet_plan.jupyter.image }}"
 """
 
 RETURN = r"""

@@ -37,7 +37,6 @@ EXAMPLES = r"""
 - name: Load the driver
   gpufleet.stack.nvidia_modules:
     version: 550.163.01
-    services: [nvidia-persistenced]
 """
 
 RETURN = r"""

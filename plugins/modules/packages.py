@@ -77,10 +77,10 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Install the kubelet and keep its version
+- name: Install nvidia-ctk and keep its version
   gpufleet.stack.packages:
-    component: kubernetes
-    names: [kubelet=1.36.0, kubeadm=1.36.0]
+    component: containers
+    names: [nvidia-container-toolkit-base=1.20.0]
     hold: true
 """
 

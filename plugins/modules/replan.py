@@ -20,10 +20,9 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Ask what CUDA 12.4 would take
+# With -e cuda_version=12.4, say. A task's own variables do not reach the nodes of the inventory.
+- name: Ask what other settings would take
   gpufleet.stack.replan:
-  vars:
-    cuda_version: "12.4"
 """
 
 RETURN = r"""

@@ -6,6 +6,23 @@ import yaml
 
 from lab.host import REPO
 
+# The plugins whose examples need more than a working node, by what they need, in the order in which they run.
+NEEDS = {
+    "no driver": "nvidia_runfile nvidia_dkms nvidia_stage nvidia_swap nvidia_modules cuda_runfile archive_tree",
+    "a second kernel": "dkms_for_kernel default_kernel",
+    "an enrolled key": "module_signing",
+    "docker": "repository packages image container_check",
+    "saved facts": "replan",
+    "a folder for a bundle": "bundle bundle_packages",
+    "a cluster": "kubectl_host kubernetes_node kubernetes_token device_plugin gpu_pod flannel kubernetes_drain kubectl",
+    "no cluster yet": "kubeadm",
+    "slurm": "slurm_drain",
+    "builds": "openmpi_default training_environment horovod_check",
+    "tensorflow on a gpu": "tensorflow_check",
+    "jupyter": "jupyter_service",
+    "to fail": "refuse",
+}
+
 
 def of_role(name, hosts="gpu_nodes", **variables):
     """The role's example as plays, aimed at these hosts. `variables` replace those of the play."""
@@ -26,3 +43,11 @@ def of_plugins():
         for statement in ast.parse(path.read_text()).body
         if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == "EXAMPLES"
     }
+
+
+def needing(need, hosts):
+    """The examples with this need as plays. Nodes are planned first."""
+    shown = of_plugins()
+    tasks = [task for name in NEEDS[need].split() for task in shown[name]]
+    roles = [] if hosts == "localhost" else ["gpufleet.stack.preflight"]
+    return [{"hosts": hosts, "gather_facts": False, "roles": roles, "tasks": tasks}]

@@ -1,4 +1,4 @@
-"""Users' own playbooks: the examples that ansible-doc shows, and tags.
+"""Users' own playbooks: the roles' examples, and tags.
 
 The roles for Kubernetes and training run their examples in their own scenarios, where a cluster and builds exist.
 """
@@ -7,9 +7,6 @@ import json
 
 from lab import containers, examples
 from lab.upgrading import NEW, OLD, loaded
-
-# Half an hour of burn-in shows no more than its check mode does.
-ONLY_CHECKED = {"gpu_burn_in"}
 
 
 def alone(lab, node, role, **variables):
@@ -59,39 +56,3 @@ def test_tags_select_components(own_lab):
     containers.publish(own_lab)
     run = own_lab.playbook("site.yml", {"cuda_version": "11.3"}, ["--skip-tags", "cuda"])
     assert run.rc == 0 and node.succeeds("command -v nvidia-ctk && ! test -e /usr/local/cuda-11.3"), run
-
-
-def test_each_plugins_example_works_or_says_what_it_lacks(own_lab):
-    """Most need files, a cluster or a build that this node has not got. None may be rejected by Ansible, or crash."""
-    lab = own_lab
-    containers.publish(lab)
-    lab.cuda("10.0.130")
-    groups = ["gpu_nodes", "kubernetes_control_plane"]
-    lab.node("a", driver=OLD, isolated=True, groups=groups, **containers.node_options("containerd"))
-    lab.vars["gpufleet_components"] = ["driver", "cuda", "kubernetes", "device_plugin", "horovod", "jupyter"]
-    lab.vars.update(kubernetes_version="1.34", horovod_gpu_operations="none")
-    # Preflight wants room for the real files, and this is the smallest stack.
-    lab.vars.update(cuda_version="10.0", gpufleet_environments=[{"name": "tf1", "tensorflow": "1.15.5"}])
-    shown = examples.of_plugins()
-    plays = shown.pop("fleet_hosts")
-    tasks = [{"ansible.builtin.set_fact": {"_failures": {}}}]
-    for name, block in shown.items():
-        noted = {"_failures": f"{{{{ _failures | combine({{'{name}': ansible_failed_result}}) }}}}"}
-        rescue = [{"ansible.builtin.set_fact": noted}]
-        tasks.append({"block": block, "rescue": rescue, "check_mode": name in ONLY_CHECKED})
-    save = {"content": "{{ _failures | to_json }}", "dest": str(lab.folder / "failures.json")}
-    tasks.append({"ansible.builtin.copy": save, "delegate_to": "localhost"})
-
-    run = lab.playbook([*plays, {"hosts": "a", "gather_facts": False, "tasks": tasks}])
-
-    assert run.rc == 0, run
-    failures = json.loads((lab.folder / "failures.json").read_text())
-    unexplained = {
-        name: result.get("findings") or result["msg"]
-        for name, failure in failures.items()
-        for result in failure.get("results", [failure])
-        if result.get("failed") and result.get("findings", [{"id": "internal-error"}])[0]["id"] == "internal-error"
-    }
-    assert unexplained == {}
-    assert not failures.keys() & {"fits", "gpu_facts", "node_facts", "gpu_check", "managed_files", "download"}
-    assert lab.nodes["a"].succeeds("ls /var/cache/gpufleet/downloads/cuda_*.run")

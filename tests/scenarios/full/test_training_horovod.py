@@ -43,6 +43,10 @@ def first(lab):
     before = [node.snapshot() for node in lab.nodes.values()]
     checked = lab.playbook("site.yml", args=["--check", "--diff"])
     assert checked.rc == 0 and [node.snapshot() for node in lab.nodes.values()] == before, checked
+    ahead = lab.playbook(examples.of_role("build_once"), timeout=HOURS)
+    assert ahead.rc == 0, ahead
+    for node in lab.nodes.values():
+        assert node.succeeds("test -x /opt/gpufleet/openmpi-*/bin/mpirun && ! test -e /usr/local/openmpi")
     alone = [play for role in ("openmpi", "tensorflow_wheel", "horovod") for play in examples.of_role(role)]
     installed = lab.playbook(alone, timeout=HOURS)
     assert installed.rc == 0, installed
@@ -78,6 +82,13 @@ def test_a_second_run_changes_nothing_and_needs_no_network(lab, first):
     run = lab.playbook("site.yml", args=["--skip-tags", "verify"])
     assert run.rc == 0 and [run.recap[name]["changed"] for name in "ab"] == [0, 0], run
     assert len(lab.server.requests) == asked
+
+
+def test_the_modules_examples_run_as_far_as_simulated_gpus_allow(lab, first):
+    run = lab.playbook(examples.needing("builds", "gpu_nodes"))
+    assert run.rc == 0, run
+    run = lab.playbook(examples.needing("tensorflow on a gpu", "b"))
+    assert run.rc != 0 and "framework-on-cpu" in run.output, run
 
 
 @pytest.mark.parametrize(

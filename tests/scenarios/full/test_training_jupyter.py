@@ -78,6 +78,12 @@ def test_it_listens_on_loopback_and_its_token_is_in_no_log(lab, first):
     assert "/srv/notebooks" not in node.read("/var/lib/gpufleet/ledger.json")
 
 
+def test_the_modules_example_finds_the_server_as_it_wants_it(lab, first):
+    running = container_of(lab.nodes["a"])
+    played = lab.playbook(examples.needing("jupyter", "a"))
+    assert played.rc == 0 and container_of(lab.nodes["a"]) == running, played
+
+
 def test_new_settings_wait_for_consent_to_restart(lab, first):
     node = lab.nodes["a"]
     running = container_of(node)

@@ -2,7 +2,7 @@
 
 import time
 
-from lab import images
+from lab import examples, images
 from lab.upgrading import NEW, OLD, loaded, start_upgrade
 
 CONFIGURATION = """\
@@ -52,3 +52,6 @@ def test_a_job_runs_to_its_end_and_another_admins_drain_stays(lab):
     assert loaded(working) == loaded(parked) == NEW
     assert working.output(STATE).startswith("idle")
     assert parked.output(STATE) == "drained bad fan"
+
+    shown = lab.playbook(examples.needing("slurm", "working"))
+    assert shown.rc == 0 and working.output(STATE).startswith("drained gpufleet"), shown
