@@ -10,6 +10,7 @@ import ipaddress
 import json
 import re
 import shlex
+import uuid
 from typing import Any, Dict, List, Optional
 
 from .. import commands
@@ -34,17 +35,23 @@ def as_user(user: Optional[str], argv: List[str]) -> List[str]:
     return ["runuser", "-u", user, "--"] + argv if user and user != "root" else argv
 
 
+def _on_other_peers(job: Dict[str, Any], command: str) -> List[commands.Result]:
+    def run(peer: Peer) -> commands.Result:
+        return commands.run(as_user(job["user"], ["ssh"] + SSH_OPTIONS + [host_of(peer), command]), 120, cwd="/")
+
+    with concurrent.futures.ThreadPoolExecutor(16) as pool:
+        return list(pool.map(run, job["peers"][1:]))
+
+
 def unreachable_peers(job: Dict[str, Any]) -> Optional[Finding]:
     """Try what mpirun will, one node at a time, since its own message names neither the node nor the cause."""
     programs = [job["mpi"] + "/bin/orted", job["prefix"] + "/run"]
-
-    def attempt(peer: Peer) -> str:
-        test = "ls -L " + " ".join(shlex.quote(path) for path in programs)
-        said = commands.run(as_user(job["user"], ["ssh"] + SSH_OPTIONS + [host_of(peer), test]), 120, cwd="/")
-        return "" if said.ok else "{0}: {1}".format(peer["name"], " ".join(said.stderr.split())[-300:])
-
-    with concurrent.futures.ThreadPoolExecutor(16) as pool:
-        faults = [fault for fault in pool.map(attempt, job["peers"][1:]) if fault]
+    answers = _on_other_peers(job, "ls -L " + " ".join(shlex.quote(path) for path in programs))
+    faults = [
+        "{0}: {1}".format(job["peers"][index]["name"], " ".join(said.stderr.split())[-300:])
+        for index, said in enumerate(answers, 1)
+        if not said.ok
+    ]
     if not faults:
         return None
     names = ", ".join(fault.split(":")[0] for fault in faults)
@@ -76,9 +83,16 @@ def launch(job: Dict[str, Any]) -> commands.Result:
     argv += ["-np", str(rank_count(peers)), "--host", ",".join(slots), "--bind-to", "none", "--map-by", "slot"]
     # As horovodrun does: MPI only coordinates, over TCP, and NCCL finds the fast network by itself.
     argv += ["--mca", "pml", "ob1", "--mca", "btl", "^openib", "--mca", "plm_rsh_args", " ".join(SSH_OPTIONS)]
+    # mpirun repeats this on its daemons' command lines, which tells them from those of users' jobs.
+    mark = uuid.uuid4().hex
+    argv += ["--mca", "gpufleet_proof", mark]
     argv += ["-x", "NCCL_DEBUG=INFO", "-x", "PYTHONNOUSERSITE=1", job["prefix"] + "/run", "python", "-c"]
     argv += [inspect.getsource(allreduce_rank), json.dumps(options)]
-    return commands.run(as_user(job["user"], argv), job["timeout"] + 60, cwd="/")
+    said = commands.run(as_user(job["user"], argv), job["timeout"] + 60, cwd="/")
+    if not said.ok:
+        # A daemon that could not call back outlives mpirun. The brackets keep pkill's own shell from matching.
+        _on_other_peers(job, "pkill -KILL -f '[o]rted .*{0}'".format(mark))
+    return said
 
 
 def rank_count(peers: List[Peer]) -> int:

@@ -107,9 +107,11 @@ def test_a_firewall_between_ranks_names_the_nodes_and_their_interfaces(lab, firs
         node.run(f"ip rule add priority 11 to {peer.address} dport 1024-65534 {firewall}")
     try:
         run = lab.playbook("playbooks/verify.yml", {"horovod_timeout": 45})
+        left = [node.output("ps -o pid=,stat= -C orted | grep -v Z; true") for node in (a, b)]
     finally:
         for node in (a, b):
             node.run("ip rule del priority 10; ip rule del priority 11")
+    assert left == ["", ""]
     fault = run.findings("a")["mpi-wrong-interface"]
     assert all(words in fault["message"] for words in said), fault
     assert any("b uses eth0" in line for line in fault["evidence"]), fault
