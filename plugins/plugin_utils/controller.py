@@ -2,6 +2,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Which run of ansible-playbook this is, and whether another one still lives."""
 
+import multiprocessing
 import os
 import socket
 from pathlib import Path
@@ -10,14 +11,16 @@ from ..module_utils.files import read_text
 
 
 def this_run() -> str:
-    """Actions run in a fork of ansible-playbook."""
-    return f"{_machine()}/{os.getppid()}/{_started(os.getppid())}"
+    """Actions run in a fork of ansible-playbook. If that was killed, getppid() would name init, which never ends."""
+    parent = multiprocessing.parent_process()
+    pid = parent.pid if parent and parent.pid else os.getppid()
+    return f"{_machine()}/{pid}/{_started(pid)}"
 
 
 def has_ended(run: str) -> bool:
     """Known only for a run on this same machine, in this boot and this container."""
     machine, pid, started = run.rsplit("/", 2)
-    return machine == _machine() and _started(int(pid)) != started
+    return machine == _machine() and (not started or _started(int(pid)) != started)
 
 
 def _machine() -> str:
