@@ -18,13 +18,14 @@ provisioner:
 verifier:
   name: testinfra
 scenario:
+  # verify takes a folder: given a file, it runs nothing and succeeds.
   test_sequence:
     - destroy
     - create
     - check
-    - verify tests/test_bare.py
+    - verify tests/bare
     - converge
     - side_effect
     - idempotence
-    - verify tests/test_converged.py
+    - verify tests/converged
     - destroy
