@@ -27,8 +27,8 @@ jobs:
         with: {name: lab-logs, path: tests/output}
 
   molecule:
-    name: Molecule on ${{ matrix.image }}
-    runs-on: ubuntu-24.04
+    name: Molecule on ${{ matrix.image }}, ${{ matrix.runner }}
+    runs-on: ${{ matrix.runner }}
     timeout-minutes: 45
     container:
       image: debian:12
@@ -36,19 +36,24 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
+        image:
+          - docker.io/library/ubuntu:20.04
+          - docker.io/library/ubuntu:22.04
+          - docker.io/library/ubuntu:24.04
+          - docker.io/library/ubuntu:26.04
+          - bookworm
+          - trixie
+          - docker.io/rockylinux/rockylinux:8
+          - docker.io/rockylinux/rockylinux:9
+          - docker.io/rockylinux/rockylinux:10
+          - docker.io/library/almalinux:8
+          - docker.io/library/almalinux:9
+          - docker.io/library/almalinux:10
         include:
           - {image: "docker.io/library/ubuntu:20.04", ansible: "2.16"}
-          - {image: "docker.io/library/ubuntu:22.04"}
-          - {image: "docker.io/library/ubuntu:24.04"}
-          - {image: "docker.io/library/ubuntu:26.04"}
-          - {image: bookworm}
-          - {image: trixie}
           - {image: "docker.io/rockylinux/rockylinux:8", ansible: "2.16"}
-          - {image: "docker.io/rockylinux/rockylinux:9"}
-          - {image: "docker.io/rockylinux/rockylinux:10"}
           - {image: "docker.io/library/almalinux:8", ansible: "2.16"}
-          - {image: "docker.io/library/almalinux:9"}
-          - {image: "docker.io/library/almalinux:10"}
     env:
       GPUFLEET_LAB_IMAGE: ${{ matrix.image }}
     steps:
@@ -57,23 +62,30 @@ jobs:
       - run: make .venv/ready
       - run: .venv/bin/pip install 'ansible-core==${{ matrix.ansible }}.*'
         if: matrix.ansible
-      - run: PATH="$PWD/.venv/bin:$PATH" molecule test --all
+      - run: .venv/bin/pytest tests/scenarios/test_molecule.py -m "not full"
 
   # CentOS 7's systemd needs cgroup v1, and RHEL's images need a subscription for what DKMS builds with. GitHub's
-  # machines have neither, so the variable LAB_RUNNER names a Debian 12 runner of your own that runs jobs as root.
+  # machines have neither, so the variables LAB_RUNNER and LAB_ARM_RUNNER name Debian 12 runners of your own that run
+  # jobs as root.
   molecule-on-own-runner:
-    name: Molecule on ${{ matrix.image }}
-    if: vars.LAB_RUNNER != '' && github.event_name != 'pull_request'
-    runs-on: ${{ vars.LAB_RUNNER }}
+    name: Molecule on ${{ matrix.image }}, ${{ matrix.runner }}
+    if: (vars.LAB_RUNNER != '' || vars.LAB_ARM_RUNNER != '') && github.event_name != 'pull_request'
+    runs-on: ${{ matrix.runner }}
     timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
+        runner: ["${{ vars.LAB_RUNNER }}", "${{ vars.LAB_ARM_RUNNER }}"]
+        image:
+          - docker.io/library/centos:7
+          - registry.access.redhat.com/ubi8/ubi
+          - registry.access.redhat.com/ubi9/ubi
+          - registry.access.redhat.com/ubi10/ubi
+        exclude:
+          - runner: ""
         include:
           - {image: "docker.io/library/centos:7", ansible: "2.16"}
-          - {image: "registry.access.redhat.com/ubi8/ubi", ansible: "2.16"}
-          - {image: "registry.access.redhat.com/ubi9/ubi"}
-          - {image: "registry.access.redhat.com/ubi10/ubi"}
+          - {image: registry.access.redhat.com/ubi8/ubi, ansible: "2.16"}
     env:
       GPUFLEET_LAB_IMAGE: ${{ matrix.image }}
     steps:
@@ -81,4 +93,4 @@ jobs:
       - run: make system-packages .venv/ready
       - run: .venv/bin/pip install 'ansible-core==${{ matrix.ansible }}.*'
         if: matrix.ansible
-      - run: PATH="$PWD/.venv/bin:$PATH" molecule test --all
+      - run: .venv/bin/pytest tests/scenarios/test_molecule.py -m "not full"

@@ -10,7 +10,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from lab import nvidia, packages
+from lab import architecture, nvidia, packages
 from lab.host import FILES, REPO, locked, podman, run, sha256
 from lab.machine import Machine
 from lab.node import Node
@@ -140,7 +140,7 @@ class Lab:
         self.nodes[name] = _Unreachable(self, name, **options)
         return self.nodes[name]
 
-    def publish(self, section, version, file, arch="x86_64", **fields):
+    def publish(self, section, version, file, arch=architecture.NAME, **fields):
         """Serve a file and point the catalog's entry at it; return its URL. fields go beside url and sha256."""
         checksum = sha256(file)
         url = f"https://downloads.example.org/{section}/{checksum[:8]}/{file.name}"

@@ -7,7 +7,8 @@ import tempfile
 import uuid
 from pathlib import Path
 
-from lab.host import CACHE, cached, debian_mirror, digest, locked, podman, run
+from lab import architecture
+from lab.host import CACHE, LabError, cached, debian_mirror, digest, locked, podman, run
 
 NODE_PACKAGES = "systemd systemd-sysv dbus openssh-server python3 sudo kmod procps iproute2 ca-certificates".split()
 
@@ -40,6 +41,7 @@ def debian(suite="bookworm", packages=NODE_PACKAGES):
     """A minimal Debian from the machine's mirror, with its package lists. Needs no registry."""
     options = [
         "--variant=apt",
+        f"--architectures={architecture.DEBIAN}",
         f"--include={','.join(packages)}",
         "--skip=cleanup/apt/lists",
         "--dpkgopt=force-unsafe-io",
@@ -54,7 +56,7 @@ def debian(suite="bookworm", packages=NODE_PACKAGES):
     def build(tag):
         with tempfile.TemporaryDirectory() as folder:
             run("mmdebstrap", *options, suite, f"{folder}/root.tar", source)
-            podman("import", f"{folder}/root.tar", tag)
+            podman("import", f"--arch={architecture.DEBIAN}", f"{folder}/root.tar", tag)
 
     return _once(suite, digest(options, source), build)
 
@@ -65,6 +67,8 @@ def bare():
     wanted = os.environ.get("GPUFLEET_LAB_IMAGE") or "bookworm"
     if wanted in ("bookworm", "trixie"):
         return debian(wanted)
+    if architecture.EMULATED:
+        raise LabError(f"GPUFLEET_LAB_ARCH works with bookworm and trixie. Run {wanted} on {architecture.NAME} itself.")
     return derive("foreign", base=wanted, script=PREPARE_FOREIGN)
 
 

@@ -2,27 +2,28 @@
 
 from dataclasses import dataclass, field
 
-from lab import images, packages
+from lab import architecture, images, packages
 from lab.host import FILES, cached, run
 from lab.packages import Link
 
 BUILT_IN = "overlay br_netfilter bridge nf_conntrack ip_tables vxlan veth ipmi_msghandler".split()
+FLAVOR = f"-{architecture.DEBIAN}"
 
 
 @dataclass(frozen=True)
 class Kernel:
     """compiler is the gcc that built it, by default the image's. A site-built kernel has no meta packages."""
 
-    release: str = "6.1.0-26-amd64"
+    release: str = f"6.1.0-26{FLAVOR}"
     compiler: str = field(default_factory=images.compiler)
 
     @property
     def is_debians(self):
-        return self.release.endswith("-amd64")
+        return self.release.endswith(FLAVOR)
 
     @property
     def version(self):
-        return self.release.removesuffix("-amd64") if self.is_debians else "1-1"
+        return self.release.removesuffix(FLAVOR) if self.is_debians else "1-1"
 
     @property
     def gcc(self):
@@ -47,9 +48,10 @@ class Kernel:
         def build(folder):
             names = [f'-DUTS_RELEASE="{self.release}"', '-DKBUILD_MODNAME="nouveau"']
             source = 'MODULE_LICENSE("GPL"); MODULE_INFO(intree, "Y");'
-            run("gcc", *names, "-include", FILES / "module.h", "-xc", "-c", "-", "-o", folder / "ko", input=source)
+            options = [*names, "-include", FILES / "module.h", "-xc", "-c", "-", "-o", folder / "ko"]
+            run(architecture.GCC, *options, input=source)
 
-        return cached("nouveau", [self.release, FILES / "module.h"], build) / "ko"
+        return cached("nouveau", [architecture.NAME, self.release, FILES / "module.h"], build) / "ko"
 
     def image_files(self):
         modules = f"/lib/modules/{self.release}"
@@ -98,10 +100,10 @@ class Kernel:
         return packages.deb(f"linux-headers-{self.release}", self.version, self.header_files(), scripts)
 
     def meta(self, kind):
-        """linux-image-amd64 or linux-headers-amd64, in a list that is empty for a site-built kernel."""
+        """A package such as linux-headers-amd64, in a list that is empty for a site-built kernel."""
         if not self.is_debians:
             return []
-        return [packages.deb(f"linux-{kind}-amd64", self.version, Depends=f"linux-{kind}-{self.release}")]
+        return [packages.deb(f"linux-{kind}{FLAVOR}", self.version, Depends=f"linux-{kind}-{self.release}")]
 
 
 def _script(*lines):

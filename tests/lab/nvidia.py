@@ -7,7 +7,7 @@ import io
 import json
 import zipfile
 
-from lab import packages
+from lab import architecture, packages
 from lab.host import FILES
 from lab.labgpu.commands import launcher
 from lab.labgpu.installer_files import PROGRAMS
@@ -34,6 +34,7 @@ def _self_extracting(name, wrapper, version, files):
     payload = packages.tar({**files, "stand-in.json": json.dumps({"version": version})}, "gz")
     script = (FILES / wrapper).read_text()
     values = {"VERSION": version, "LINES": script.count("\n") + 1, "MD5": hashlib.md5(payload).hexdigest()}
+    values["ARCH"] = architecture.NAME
     for key, value in values.items():
         script = script.replace(f"@{key}@", str(value))
     return packages.stored(name, script.encode() + payload)
@@ -75,7 +76,7 @@ def driver_files(version, fault=None):
     files = {name: launcher(name) for name in PROGRAMS}
     files[f"libnvidia-ml.so.{version}"] = shared_library("libnvidia-ml.so.1")
     files[f"libcuda.so.{version}"] = _libcuda(version)
-    files[".manifest"] = f"NVIDIA Accelerated Graphics Driver for Linux-x86_64\n{version}\n \n"
+    files[".manifest"] = f"NVIDIA Accelerated Graphics Driver for Linux-{architecture.NAME}\n{version}\n \n"
     files[".manifest"] += " ".join(name[:-2] for name in module_sources(version, "") if name.endswith(".c")) + "\n"
     files["stand-in.json"] = json.dumps({"version": version})
     trees = {"kernel": numbers(version) < (620,), "kernel-open": numbers(version) >= (515,)}
@@ -88,7 +89,7 @@ def driver_files(version, fault=None):
 def driver(version, fault=None):
     """A driver's .run. A bad release's fault is "build", "load" or, when computing, "wrong", "crash" or "hang"."""
     return _self_extracting(
-        f"NVIDIA-Linux-x86_64-{version}.run", "driver-wrapper.sh", version, driver_files(version, fault)
+        f"NVIDIA-Linux-{architecture.NAME}-{version}.run", "driver-wrapper.sh", version, driver_files(version, fault)
     )
 
 
@@ -103,7 +104,7 @@ def _library(folder, name, version):
 
 def toolkit_files(version):
     major, minor = numbers(version)[:2]
-    target = "targets/x86_64-linux"
+    target = f"targets/{architecture.CUDA}-linux"
     files = {
         "bin/nvcc": "#!/bin/sh\necho 'nvcc: NVIDIA (R) Cuda compiler driver'\n"
         f"echo 'Cuda compilation tools, release {major}.{minor}, V{version}'\n",

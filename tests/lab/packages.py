@@ -12,6 +12,7 @@ import tarfile
 import tempfile
 from pathlib import Path, PurePosixPath
 
+from lab import architecture
 from lab.host import cached, run
 
 
@@ -66,7 +67,7 @@ def deb(name, version, files=None, scripts=None, **fields):
     fields = {
         "Package": name,
         "Version": version,
-        "Architecture": "amd64",
+        "Architecture": architecture.DEBIAN,
         "Maintainer": "The lab <lab@example.org>",
         **{key.replace("_", "-"): value for key, value in fields.items()},
     }
@@ -90,9 +91,9 @@ def shared_library(soname, source="int stand_in;"):
 
     def build(folder):
         options = ["-shared", "-fPIC", "-nostdlib", "-fno-stack-protector", "-O1", f"-Wl,-soname,{soname}"]
-        run("gcc", *options, "-xc", "-", "-o", folder / soname, input=source)
+        run(architecture.GCC, *options, "-xc", "-", "-o", folder / soname, input=source)
 
-    return cached("library", [soname, source], build) / soname
+    return cached("library", [architecture.NAME, soname, source], build) / soname
 
 
 class SigningKey:
@@ -143,7 +144,7 @@ def apt_repository(folder, debs, key=None):
         index += f"Filename: ./{package.name}\nSize: {len(data)}\nSHA256: {hashlib.sha256(data).hexdigest()}\n\n"
     (folder / "Packages").write_text(index)
     (folder / "Release").write_text(
-        f"Origin: lab\nDate: {email.utils.formatdate(usegmt=True)}\nArchitectures: amd64\n"
+        f"Origin: lab\nDate: {email.utils.formatdate(usegmt=True)}\nArchitectures: {architecture.DEBIAN}\n"
         f"SHA256:\n {hashlib.sha256(index.encode()).hexdigest()} {len(index.encode())} Packages\n"
     )
     if key:

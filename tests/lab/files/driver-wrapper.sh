@@ -1,15 +1,15 @@
 #!/bin/sh
 # A stand-in for the self-extracting wrapper of NVIDIA's driver installer.
 version=@VERSION@
-directory=NVIDIA-Linux-x86_64-$version
+directory=NVIDIA-Linux-@ARCH@-$version
 payload() { tail -n +@LINES@ "$0"; }
 intact() { [ "$(payload | md5sum | cut -c1-32)" = @MD5@ ] || { echo "Error in check sums" >&2; exit 2; }; }
 
 case $1 in
     --check) intact; echo "check sums and md5 sums are ok"; exit ;;
-    --info) echo "  Identification          : NVIDIA Accelerated Graphics Driver for Linux-x86_64 $version"; exit ;;
+    --info) echo "  Identification          : NVIDIA Accelerated Graphics Driver for Linux-@ARCH@ $version"; exit ;;
     --version-string) echo $version; exit ;;
-    --target-arch) echo x86_64; exit ;;
+    --target-arch) echo @ARCH@; exit ;;
     --target-directory) echo $directory; exit ;;
     --list) payload | tar -tzv; exit ;;
 esac
@@ -40,7 +40,7 @@ else
 fi
 intact
 echo "Verifying archive integrity... OK"
-echo "Uncompressing NVIDIA Accelerated Graphics Driver for Linux-x86_64 $version..."
+echo "Uncompressing NVIDIA Accelerated Graphics Driver for Linux-@ARCH@ $version..."
 payload | tar -xzC "$directory" || { echo "Extraction failed."; exit 15; }
 [ "$only" ] && exit 0
 cd "$directory" && ./nvidia-installer $passed

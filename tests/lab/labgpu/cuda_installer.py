@@ -72,7 +72,8 @@ def main(arguments):
     if os.path.islink("/usr/local/cuda") or not os.path.exists("/usr/local/cuda"):
         link(target + "/", "/usr/local/cuda")
     if release >= (10, 1):
-        write("/etc/ld.so.conf.d/cuda-%d-%d.conf" % release, target + "/targets/x86_64-linux/lib\n")
+        libraries = os.path.join(target, os.readlink(target + "/lib64"))
+        write("/etc/ld.so.conf.d/cuda-%d-%d.conf" % release, libraries + "\n")
         call("ldconfig")
     write(log, "[INFO]: Installed the toolkit in %s\n" % target)
     print("Driver:   Not Selected\nToolkit:  Installed in %s/\n" % target)

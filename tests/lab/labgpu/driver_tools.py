@@ -4,9 +4,9 @@ import os
 import stat
 
 from . import kmod
-from .state import Exit, kernel_log, read, slurp, working_gpus, write
+from .state import MACHINE, Exit, kernel_log, read, slurp, working_gpus, write
 
-LIBRARY_FOLDERS = ("/usr/lib/x86_64-linux-gnu", "/usr/lib64")
+LIBRARY_FOLDERS = ("/usr/lib/%s-linux-gnu" % MACHINE, "/usr/lib64")
 PID_FILE = "/var/run/nvidia-persistenced/nvidia-persistenced.pid"
 
 

@@ -7,7 +7,7 @@ import shutil
 
 from . import kmod
 from .driver_tools import LIBRARY_FOLDERS
-from .state import call, link, remove, slurp, write
+from .state import MACHINE, call, link, remove, slurp, write
 
 RECORD = "/var/lib/nvidia/log"
 PROGRAMS = ("nvidia-smi", "nvidia-modprobe", "nvidia-persistenced", "nvidia-installer")
@@ -21,8 +21,8 @@ def installed_version():
 
 def start_record(version):
     """Written before any file is copied, so the record alone does not prove an installation."""
-    heading = "1.0-%s (%s)\nNVIDIA Accelerated Graphics Driver for Linux-x86_64\n"
-    write(RECORD, heading % (version.replace(".", ""), version), 0o600)
+    heading = "1.0-%s (%s)\nNVIDIA Accelerated Graphics Driver for Linux-%s\n"
+    write(RECORD, heading % (version.replace(".", ""), version, MACHINE), 0o600)
     os.chmod(os.path.dirname(RECORD), 0o700)
 
 
@@ -85,7 +85,7 @@ def hand_to_dkms(tree, version, kernel, modules):
     """What `dkms ldtarball` leaves: the source registered, and the modules in the state "built"."""
     root = "/var/lib/dkms/nvidia/" + version
     link("/usr/src/nvidia-" + version, root + "/source")
-    built = "%s/%s/x86_64/module" % (root, kernel)
+    built = "%s/%s/%s/module" % (root, kernel, MACHINE)
     os.makedirs(built, exist_ok=True)
     for name in modules:
         shutil.copy("%s/%s.ko" % (tree, name), built)

@@ -6,6 +6,7 @@ import os
 import sys
 import time
 
+MACHINE = os.uname().machine
 STATE = "/lab/node/state.json"
 RUN = "/run/labgpu"
 UNITS = "/run/systemd/units"

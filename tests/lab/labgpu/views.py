@@ -3,7 +3,7 @@
 import os
 import struct
 
-from .state import RUN, dependants, fabric_is_up, link, use_count, working_gpus, write
+from .state import MACHINE, RUN, dependants, fabric_is_up, link, use_count, working_gpus, write
 
 VIEWS = RUN + "/views"
 EFI_GLOBAL = "8be4df61-93ca-11d2-aa0d-00e098032b8c"
@@ -117,8 +117,11 @@ def proc_modules(state):
 
 def driver_banner(module):
     if module["open"]:
-        return "NVIDIA UNIX Open Kernel Module for x86_64  %s  Release Build  (lab@stand-in)  " % module["version"]
-    return "NVIDIA UNIX x86_64 Kernel Module  %s  Thu Jan  1 00:00:00 UTC 2026" % module["version"]
+        return "NVIDIA UNIX Open Kernel Module for %s  %s  Release Build  (lab@stand-in)  " % (
+            MACHINE,
+            module["version"],
+        )
+    return "NVIDIA UNIX %s Kernel Module  %s  Thu Jan  1 00:00:00 UTC 2026" % (MACHINE, module["version"])
 
 
 def _proc_driver(state):

@@ -8,13 +8,13 @@ def test_the_planned_driver_is_loaded_on_disk_and_in_dkms(node, report):
     assert node.check_output("nvidia-smi --query-gpu=driver_version --format=csv,noheader").split() == [version] * 2
     assert node.check_output("modinfo -F version nvidia") == version
     assert node.check_output("modinfo -F license nvidia") == "NVIDIA"
-    assert f"nvidia/{version}, {kernel}, x86_64: installed" in node.check_output("dkms status")
+    assert f"nvidia/{version}, {kernel}, {node.system_info.arch}: installed" in node.check_output("dkms status")
 
 
 def test_headers_are_there_for_this_kernel_and_the_next(node):
     assert node.file(f"/lib/modules/{node.check_output('uname -r')}/build/Makefile").exists
     if node.exists("apt-get"):
-        assert node.package("linux-headers-amd64").is_installed
+        assert node.package("linux-headers-" + node.check_output("dpkg --print-architecture")).is_installed
 
 
 def test_nouveau_is_off_and_stays_off(node):
