@@ -6,6 +6,13 @@
   vars:
     _gpufleet_purpose: site
   tasks:
+    - name: Refuse tags that select nothing  # noqa: run-once[task]
+      gpufleet.stack.check_tags:
+        others: [verify]
+      run_once: true
+      when: ansible_run_tags | list != ['all'] or ansible_skip_tags | length > 0
+      tags: [always]
+
     - name: Observe, plan, apply and prove
       block:
         - name: Refuse what cannot work

@@ -3,9 +3,17 @@
   hosts: "{{ groups | gpufleet.stack.fleet_hosts }}"
   gather_facts: false
   become: true
+  # The tags that are given choose among the components.
+  tags: [always]
   vars:
     _gpufleet_purpose: uninstall
   tasks:
+    - name: Refuse tags that select nothing  # noqa: run-once[task]
+      gpufleet.stack.check_tags:
+        others: []
+      run_once: true
+      when: ansible_run_tags | list != ['all'] or ansible_skip_tags | length > 0
+
     - name: Observe, refuse or remove
       block:
         - name: Uninstall

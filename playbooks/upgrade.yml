@@ -6,6 +6,12 @@
   vars:
     _gpufleet_purpose: upgrade
   tasks:
+    - name: Refuse tags that select nothing  # noqa: run-once[task]
+      gpufleet.stack.check_tags:
+      run_once: true
+      when: ansible_run_tags | list != ['all'] or ansible_skip_tags | length > 0
+      tags: [always]
+
     - name: Plan and stage
       block:
         - name: Refuse what cannot work

@@ -3,9 +3,17 @@
   hosts: "{{ groups | gpufleet.stack.fleet_hosts }}"
   gather_facts: false
   become: true
+  # The tags that are given choose among the components.
+  tags: [always]
   vars:
     _gpufleet_purpose: verify
   tasks:
+    - name: Refuse tags that select nothing  # noqa: run-once[task]
+      gpufleet.stack.check_tags:
+        others: [verify]
+      run_once: true
+      when: ansible_run_tags | list != ['all'] or ansible_skip_tags | length > 0
+
     - name: Observe and prove
       block:
         - name: Observe the node
@@ -17,6 +25,8 @@
           ansible.builtin.include_role:
             name: gpufleet.stack.verify
             rolespec_validate: false
+          vars:
+            _verify_only: "{{ _preflight_examined.tagged }}"
           when: not ansible_check_mode
 
       rescue:

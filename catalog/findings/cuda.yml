@@ -4,7 +4,7 @@ cuda-unsupported-gpu:
   title: The toolkit or cuDNN does not support the GPU
   severity: error
   cause: CUDA 13 and cuDNN 9.11 dropped Volta and older GPUs, and an old toolkit cannot compile for a newer GPU.
-  fix: Use a toolkit that lists the GPU's compute capability. With cuda_version at auto, the site playbook picks one.
+  fix: Use a toolkit that lists the GPU's compute capability. Name one in cuda_version, and run the site playbook.
   repaired_by: [cuda]
 cuda-bundled-driver:
   title: The CUDA installer tried to install its own driver

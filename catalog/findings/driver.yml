@@ -145,3 +145,13 @@ driver-end-of-life:
   severity: warning
   cause: NVIDIA no longer publishes security fixes, or support for new kernels, in this branch.
   fix: Move to a supported branch with the upgrade playbook.
+driver-downgrade:
+  title: The driver that is asked for is older than the node's
+  severity: error
+  cause: Most often the inventory still names the version from before an upgrade.
+  fix: Put the node's version into the inventory, or set nvidia_driver_allow_downgrade to true.
+driver-below-minimum:
+  title: The driver is older than the minimum
+  severity: error
+  cause: nvidia_driver_minimum_version asks for a newer release, as after a security bulletin.
+  fix: Run upgrade with nvidia_driver_version set to that release or its branch.

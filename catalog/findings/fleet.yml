@@ -57,3 +57,23 @@ facts-not-saved:
   severity: error
   cause: Planning without the node needs its facts from an earlier run, and no run has reached it.
   fix: Run the playbook doctor on this node.
+proof-failed:
+  title: A proof failed earlier and has not passed since
+  severity: error
+  cause: A failure stands until the same proof passes on that GPU or the card is replaced. A busy GPU proves nothing.
+  fix: Mend the cause, then run verify while the GPU is idle; after a failed burn-in, with verify_burn_in.
+gpu-count-dropped:
+  title: Fewer GPUs than before
+  severity: warning
+  cause: A card that fails before the PCI bus is scanned leaves no other trace.
+  fix: Power-cycle the node and check its cards. If one was taken out on purpose, set gpufleet_expected_gpus.
+not-checked:
+  title: Part of the node could not be read
+  severity: warning
+  cause: A fault could be hidden there, so the node does not count as healthy.
+  fix: Run as root, or mend what the evidence names.
+not-proved:
+  title: Nothing shows that the node works
+  severity: warning
+  cause: Its faults are only planned to be repaired, or no proof has run on its present driver.
+  fix: Run verify while a GPU is idle.

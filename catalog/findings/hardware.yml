@@ -5,21 +5,28 @@ gpu-off-bus:
   severity: error
   cause: The GPU stopped answering on PCIe, through power, heat, seating or firmware. No driver can mend that.
   fix: Drain the node and power cycle it. If it happens again, have the card, its riser and its power checked.
+  stands: true
+  hardware: true
 pci-bar-unassigned:
   title: A GPU has no PCI address space
   severity: error
   cause: The firmware or the hypervisor offers too little 64-bit address space for the GPU's memory windows.
   fix: Turn on Above 4G Decoding in the firmware, widen the virtual machine's MMIO window, or boot with pci=realloc.
+  stands: true
+  hardware: true
 gpu-init-failed:
   title: A GPU does not start, or its firmware hangs
   severity: error
   cause: The driver holds the GPU but cannot bring it up. Firmware, passthrough, the driver or the card may be at fault.
   fix: Drain the node and reset the GPU (nvidia-smi -r) or power cycle it. If that fails, try another driver release.
+  stands: true
 gpu-hardware-fault:
   title: A GPU reports a hardware fault
   severity: error
   cause: An uncorrectable memory or link error, a failed memory repair, or a corrupt infoROM.
   fix: Drain the node and reset the GPU (nvidia-smi -r) or reboot. If the fault returns, have the card replaced.
+  stands: true
+  hardware: true
 gpu-xid:
   title: The driver logged an Xid that needs no repair
   severity: info

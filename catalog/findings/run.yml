@@ -73,3 +73,38 @@ internal-error:
   severity: error
   cause: The collection's own code met a case that it does not handle.
   fix: Report it to the maintainers, with the node's file from the report folder.
+site-file-in-the-way:
+  title: A file of the site's is in the way
+  severity: error
+  cause: The site has made, edited or linked a file that gpufleet needs to write. It is left as it is.
+  fix: Move the file away and run again, then put your changes into a file of your own.
+site-files-saved:
+  title: Files of the site's were moved out of a folder of ours
+  severity: warning
+  cause: A new toolkit or environment has files in places where the site had changed or added some.
+  fix: Compare the copies in the evidence with the new files, and carry your changes over.
+site-default-kept:
+  title: The site's own choice stays
+  severity: info
+  cause: The site has masked a unit, or has a program of its own where ours would go.
+  fix: Nothing, if that is intended. Otherwise remove the mask or the program, and run again.
+file-not-trusted:
+  title: Another user could change a file that root would run
+  severity: error
+  cause: The file, or a folder on the way to it, belongs to a user or can be written by one.
+  fix: Give it to root and take the others' write permission away.
+variable-ignored:
+  title: A variable has no effect
+  severity: info
+  cause: Its name is close to one of ours or belongs to NVIDIA's role, or it was not saved with the node.
+  fix: Nothing, if it belongs to another role. Otherwise correct the name.
+inventory-drift:
+  title: The node differs from its inventory
+  severity: warning
+  cause: A version or a component that the inventory names is not what the node has. It is an error in verify.
+  fix: Run site, or upgrade for the driver of a busy node. If the node is right, correct the inventory.
+node-not-drained:
+  title: The node has to be out of service for this
+  severity: error
+  cause: A burn-in takes the GPUs' memory, and a new count of GPUs would offer those of running jobs again.
+  fix: Drain the node, and run again.

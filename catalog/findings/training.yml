@@ -146,3 +146,8 @@ jupyter-failed:
   severity: error
   cause: Its port is taken, its container ends, or it does not ask for the token.
   fix: Mend what the evidence shows; journalctl -u gpufleet-jupyter has the whole log.
+mpi-peers-partial:
+  title: A node has not met all of its peers
+  severity: warning
+  cause: Under --limit a new node learns only the addresses and keys of the nodes in its run.
+  fix: Run site with --tags horovod on all of the nodes.

@@ -41,3 +41,8 @@ gpu-settings-lost:
   severity: error
   cause: The driver refused a power limit, a mode or a MIG instance that the GPU had before.
   fix: Read the evidence. The former settings are in /var/lib/gpufleet/upgrade.json until the upgrade ends.
+proof-busy:
+  title: A GPU was taken before the new driver was proved
+  severity: error
+  cause: Something that the drain does not control started on the node. An unproved driver is not kept.
+  fix: Stop what the evidence names, or list its unit in gpufleet_upgrade_stop_services, and run again.

@@ -37,7 +37,7 @@ class ActionModule(SourceAction):
         return any(products.find(item, self.wanted) for item in (order, order.get("needed_by")) if item)
 
     def _ask(self, orders: list[Order]) -> Result:
-        memory = self.fact("gpu_node").get("memory_mib") or 0
+        memory = self.observed("gpu_node").get("memory_mib") or 0
         for order in orders:
             built = self._is_built(order)
             if not built and self.wanted["gpufleet_bundle"] and order["kind"] in products.NEED_NETWORK:
@@ -107,7 +107,7 @@ class ActionModule(SourceAction):
         return dict(result["manifest"])
 
     def _take(self, orders: list[Order]) -> Result:
-        changed = False
+        changed, findings = False, []
         for order in orders:
             if self.options["rehearsal"]:
                 if not self._is_built(order) and not self._roll(order, "possible").entries():
@@ -115,10 +115,12 @@ class ActionModule(SourceAction):
             elif self._task.check_mode:
                 changed = True
             elif order["kind"] != "wheel":
-                changed |= self._deliver(order)["changed"]
+                delivered = self._deliver(order)
+                changed |= delivered["changed"]
+                findings += delivered.get("findings", [])
             elif not self._is_built(order):
                 raise self._failed_elsewhere(order)
-        return {"changed": changed}
+        return {"changed": changed, "findings": findings}
 
     def _deliver(self, order: Order) -> Result:
         product = products.find(order, self.wanted)

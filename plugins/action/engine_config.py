@@ -23,6 +23,11 @@ class ActionModule(Action):
     }
 
     def perform(self, options: dict[str, Any]) -> Result:
+        # containerd's files may hold the passwords of registries.
+        with self.unlogged():
+            return self._configure(options)
+
+    def _configure(self, options: dict[str, Any]) -> Result:
         result = self.module(MODULE, **options)
         if "sources" not in result:
             return result

@@ -2,20 +2,24 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Observes a node with one module run, then plans and diagnoses on the controller."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
-from ..module_utils.findings import Problem
-from ..plugin_utils import catalog, kinds, settings
+from ..module_utils.edge import as_problem
+from ..module_utils.findings import Finding, Problem
+from ..plugin_utils import catalog, kinds, settings, spelling, tags
 from ..plugin_utils.action import Action, Result
 from ..plugin_utils.data import plain
 from ..plugin_utils.inventory import CONTROL_PLANE, FLEET
 from ..plugin_utils.lock import pins_for
-from ..plugin_utils.node import FACT_KEYS, Node
+from ..plugin_utils.node import FACT_KEYS, Node, as_ansible_facts
 from ..plugin_utils.planner.draft import Draft
 from ..plugin_utils.planner.plan import READ_ONLY, make_plan
-from ..plugin_utils.run_state import new_run
+from ..plugin_utils.rules.diagnosis import hardware_faults
+from ..plugin_utils.run_state import RunState, new_run
+from ..plugin_utils.secrets import hidden
 
 # Ansible imports this file once and then forks for each node, so what is read here is read once.
 catalog.shipped()
@@ -23,6 +27,8 @@ kinds.kinds()
 settings.specs()
 
 PURPOSES = ["site", "doctor", "verify", "upgrade", "uninstall", "bundle"]
+# The node works, so what it has is still worth proving.
+FAIL_AFTER_THE_PROOFS = ("inventory-drift", "driver-below-minimum")
 
 
 class ActionModule(Action):
@@ -36,23 +42,31 @@ class ActionModule(Action):
 
     def perform(self, options: dict[str, Any]) -> Result:
         run = (options["again"] and self.fact("gpufleet_run")) or new_run(options["purpose"])
-        facts: dict[str, Any] = {} if options["again"] else dict.fromkeys(FACT_KEYS)
+        facts: dict[str, Any] = {}
         try:
-            facts.update(self._observe_as_anyone() if options["purpose"] == "doctor" else self._observe())
-            draft = self._plan(facts, options)
-            run.update(findings=draft.findings, plan=run["plan"] or draft.plan)
-        except Problem as problem:
-            run.update(findings=kinds.completed([problem.finding]))
+            facts = self._observe_as_anyone() if options["purpose"] == "doctor" else self._observe()
+            draft = self._plan(facts, options, run)
+            plan = run["plan"] or hidden(draft.plan, draft.settings, self.vault.stand_in)
+            run.update(findings=draft.findings, plan=plan)
+        except Exception as error:
+            problem = as_problem(error)
+            faults = hardware_faults(self._node(facts)) if facts else []
+            run.update(findings=kinds.completed([problem.finding, *faults]))
             run.update(reachable=problem.finding["id"] != "node-unreachable")
         errors = [item for item in run["findings"] if item["severity"] == "error"]
-        tagged = self._selected_by_tags((run["plan"] or {}).get("components", []))
-        return {"changed": False, "errors": errors, "tagged": tagged, "ansible_facts": dict(facts, gpufleet_run=run)}
+        if options["purpose"] == "verify":
+            errors = [item for item in errors if not _lets_proofs_run(item, run, options["components"])]
+        components = (run["plan"] or {}).get("components", [])
+        # A tag such as verify names no component, and so leaves them all.
+        tagged = self._select(components) or [c for c in components if c not in self.variables["ansible_skip_tags"]]
+        run["narrowed"] = run.get("narrowed") or tagged != components
+        known = as_ansible_facts(facts or dict.fromkeys(FACT_KEYS)) if facts or not options["again"] else {}
+        return {"changed": False, "errors": errors, "tagged": tagged, "ansible_facts": dict(known, gpufleet_run=run)}
 
-    def _selected_by_tags(self, components: list[str]) -> list[str]:
-        """Tags do not narrow the plan, since the driver has to fit the components that come later."""
+    def _select(self, components: Iterable[str]) -> list[str]:
+        """Tags do not narrow a plan to install, since the driver has to fit the components that come later."""
         only, skipped = (plain(self.variables.get(name, ())) for name in ("ansible_run_tags", "ansible_skip_tags"))
-        named = [] if "all" in only else [name for name in components if name in only]
-        return [name for name in named or components if name not in skipped]
+        return tags.selected(components, only, skipped, plain(self._task.tags))
 
     def _observe_as_anyone(self) -> dict[str, Any]:
         """A diagnosis without root is better than none; the facts then say what could not be checked."""
@@ -76,14 +90,38 @@ class ActionModule(Action):
             raise Problem("node-unreadable", "The node answered, but its facts could not be read.", said.splitlines())
         return plain(result["ansible_facts"])
 
-    def _plan(self, facts: dict[str, Any], options: dict[str, Any]) -> Draft:
-        wanted = self.settings()
-        node = Node.from_facts(self.variables["inventory_hostname"], facts, tuple(self.variables["group_names"]))
-        if options["purpose"] not in READ_ONLY and not node.system["root"] and not self._task.check_mode:
+    def _node(self, facts: dict[str, Any]) -> Node:
+        return Node.from_facts(self.variables["inventory_hostname"], facts, tuple(self.variables["group_names"]))
+
+    def _plan(self, facts: dict[str, Any], options: dict[str, Any], run: RunState) -> Draft:
+        node, purpose = self._node(facts), options["purpose"]
+        wanted = settings.read(self.variables, self.resolve, options["components"])
+        if purpose not in READ_ONLY and not node.system["root"] and not self._task.check_mode:
             raise Problem("node-unreadable", "Changing a node needs root, and this run is not root there.")
         pins = pins_for(node, wanted, self.variables.get("inventory_dir"))
-        draft = Draft(node, wanted, catalog.Catalog(wanted["gpufleet_catalog"]), options["purpose"], pins)
+        draft = Draft(node, wanted, catalog.Catalog(wanted["gpufleet_catalog"]), purpose, pins, select=self._select)
         groups = self.variables["groups"]
         draft.inventory = {name: plain(groups[name]) for name in ("all", FLEET, CONTROL_PLANE) if name in groups}
-        draft.during_upgrade = options["again"] and (self.fact("gpufleet_run") or {}).get("purpose") == "upgrade"
-        return make_plan(draft, options["components"])
+        draft.during_upgrade = bool((run["plan"] or {}).get("upgrade") and node.system.get("upgrade"))
+        draft.components_named = purpose in READ_ONLY and self._names_components(wanted)
+        make_plan(draft, options["components"])
+        in_use = [name for name in wanted if settings.is_in_use(name, draft.plan["components"])]
+        ignored = spelling.ignored(self.variables, wanted, settings.specs(), in_use)
+        draft.findings = kinds.completed([*draft.findings, *ignored])
+        return draft
+
+    def _names_components(self, wanted: settings.Settings) -> bool:
+        """The roles' defaults are among a task's variables, but not among the host's own."""
+        name = "gpufleet_components"
+        if wanted[name] != settings.specs()[name]["default"]:
+            return True
+        return name in self.variables["hostvars"].raw_get(self.variables["inventory_hostname"])
+
+
+def _lets_proofs_run(error: Finding, run: RunState, proved: list[str] | None) -> bool:
+    """Besides those, site proves a new driver before it comes to the faults of its other components."""
+    plan = run["plan"] or {}
+    to_come = set(plan["components"]) - {"driver"} if plan.get("replaces_driver") and proved == ["driver"] else set()
+    return error["id"] in FAIL_AFTER_THE_PROOFS or not to_come.isdisjoint(
+        kinds.kinds().get(error["id"], {}).get("repaired_by", ())
+    )

@@ -40,11 +40,11 @@ class ActionModule(Action):
         return failed and environment["horovod"]["on_gpus"]
 
     def _join(self, environment: dict[str, Any]) -> None:
-        gpus = [gpu for gpu in self.fact("nvidia_gpus") if gpu["bound_driver"] not in GUEST_DRIVERS]
+        gpus = [gpu for gpu in self.observed("nvidia_gpus") if gpu["bound_driver"] not in GUEST_DRIVERS]
         if environment["horovod"]["on_gpus"]:
             gpus = [gpu for gpu in gpus if gpu["uuid"] and not gpu["mig_enabled"] and not jobs_on(gpu, gpu)]
         if gpus and not self._has_failed(environment):
-            peer = peer_of(self.node, self.plan, self.fact("gpu_node"))
+            peer = peer_of(self.node, self.plan, self.observed("gpu_node"))
             entry = dict(peer, gpus=[gpu["uuid"] for gpu in gpus], mpi=environment["horovod"]["mpi"])
             self._roll(environment).sign(self.node, entry)
 

@@ -13,8 +13,10 @@ from ..plugin_utils.data import plain
 from ..plugin_utils.kubernetes import cluster
 from ..plugin_utils.kubernetes.action import ClusterAction
 from ..plugin_utils.kubernetes.topology import control_plane
+from ..plugin_utils.node import FACTS
 from ..plugin_utils.planner.draft import Draft
 from ..plugin_utils.planner.kubernetes import plan_member
+from ..plugin_utils.secrets import hidden
 
 
 class ActionModule(ClusterAction):
@@ -56,7 +58,7 @@ class ActionModule(ClusterAction):
     def _refuse_second_cluster(self, others: list[str]) -> None:
         """The first host may be a replacement, and the cluster alive on the others."""
         for host in others:
-            system = self._facts_of(host).get("ansible_facts", {}).get("gpu_node")
+            system = self._facts_of(host).get("ansible_facts", {}).get(FACTS, {}).get("gpu_node")
             if not system or system["kubernetes"]["control_plane"]:
                 raise Problem(
                     "kubernetes-other-cluster",
@@ -77,4 +79,4 @@ class ActionModule(ClusterAction):
             raise Problem("kubernetes-version", f"The cluster runs {version}, and {asked} is asked for.")
         draft = Draft(self.node, dict(settings, kubernetes_version=version), Catalog(settings["gpufleet_catalog"]))
         draft = dataclasses.replace(draft, plan=self.plan, inventory=plain(self.variables["groups"]))
-        return dict(self.plan, kubernetes=plan_member(draft))
+        return dict(self.plan, kubernetes=hidden(plan_member(draft), settings, self.vault.stand_in))

@@ -12,7 +12,7 @@ from ..plugin_utils.kubernetes.action import ClusterAction
 class ActionModule(ClusterAction):
     _supports_check_mode = False
     OPTIONS = {
-        "state": {"type": "str", "required": True, "choices": ["drained", "resumed"]},
+        "state": {"type": "str", "required": True, "choices": ["drained", "resumed", "checked"]},
         "timeout": {"type": "int", "default": 3600},
         "kill_jobs": {"type": "bool", "default": False},
         "options": {"type": "list", "elements": "str", "default": []},
@@ -20,7 +20,10 @@ class ActionModule(ClusterAction):
 
     def perform(self, options: dict[str, Any]) -> Result:
         if options["state"] == "drained":
-            drain.drain(self.kubectl, self.node_name, options["timeout"], options["kill_jobs"], options["options"])
+            more = options["options"] or self.settings()["gpufleet_upgrade_kubectl_drain_options"]
+            drain.drain(self.kubectl, self.node_name, options["timeout"], options["kill_jobs"], more)
+        elif options["state"] == "checked":
+            drain.require_cordon(self.kubectl, self.node_name)
         else:
             drain.release(self.kubectl, self.node_name)
         return self.kubectl.result()

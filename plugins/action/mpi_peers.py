@@ -6,6 +6,7 @@ from typing import Any
 
 from ..module_utils.gpu.survey import GUEST_DRIVERS
 from ..plugin_utils.action import Action, Result
+from ..plugin_utils.inventory import FLEET
 from ..plugin_utils.peers import peer_of
 from ..plugin_utils.roll import Roll
 
@@ -20,18 +21,22 @@ class ActionModule(Action):
         plan = self.fact("gpufleet_run")["plan"]
         user = plan["settings"]["horovod_user"] if plan["settings"]["horovod_ssh_trust"] else None
         if step == "write":
-            peers, fleet = (
-                list(Roll("peers").entries().values()),
-                [str(name) for name in self.variables["groups"]["all"]],
-            )
-            return self.module("gpufleet.stack.mpi_peers", step=step, user=user, peers=peers, fleet=fleet)
+            peers = list(Roll("peers").entries().values())
+            others = {"fleet": [str(name) for name in self.variables["groups"]["all"]], "absent": self._absent()}
+            return self.module("gpufleet.stack.mpi_peers", step=step, user=user, peers=peers, **others)
         result = self.module("gpufleet.stack.mpi_peers", step=step, user=user) if user else {"changed": False}
         if not result.get("failed"):
-            slots = sum(gpu["bound_driver"] not in GUEST_DRIVERS for gpu in self.fact("nvidia_gpus"))
+            slots = sum(gpu["bound_driver"] not in GUEST_DRIVERS for gpu in self.observed("nvidia_gpus"))
             keys: dict[str, Any] = {
                 "user": user,
                 "public_key": result.get("public_key"),
                 "host_keys": result.get("host_keys", []),
             }
-            Roll("peers").sign(node, dict(peer_of(node, plan, self.fact("gpu_node")), slots=slots, **keys))
+            Roll("peers").sign(node, dict(peer_of(node, plan, self.observed("gpu_node")), slots=slots, **keys))
         return result
+
+    def _absent(self) -> list[str]:
+        """The nodes with Horovod that --limit keeps out of this run."""
+        groups, hosts = self.variables["groups"], self.variables["hostvars"]
+        outside = set(groups.get(FLEET) or groups["all"]) - set(self.variables["ansible_play_hosts_all"])
+        return [str(name) for name in outside if "horovod" in str(hosts[name].get("gpufleet_components"))]

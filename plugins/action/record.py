@@ -14,4 +14,8 @@ class ActionModule(Action):
 
     def perform(self, options: dict[str, Any]) -> Result:
         run = self.fact("gpufleet_run") or new_run("site")
-        return {"ansible_facts": {"gpufleet_run": with_result(run, options["result"], options["task"])}}
+        added = with_result(new_run("site"), options["result"], options["task"])["events"]
+        return {
+            "errors": [item for item in added if item["severity"] == "error"],
+            "ansible_facts": {"gpufleet_run": with_result(run, options["result"], options["task"])},
+        }

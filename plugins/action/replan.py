@@ -12,9 +12,9 @@ from ..plugin_utils import settings
 from ..plugin_utils.action import Action, Result
 from ..plugin_utils.data import plain
 from ..plugin_utils.report import folder, node_files, terminal
-from ..plugin_utils.report.fleet import errors_of
 from ..plugin_utils.report.replan import replanned_record
 from ..plugin_utils.report.text import some
+from ..plugin_utils.report.verdict import errors_of
 
 
 class ActionModule(Action):
@@ -33,11 +33,15 @@ class ActionModule(Action):
         records = (
             self._replanned(record, given, options["purpose"]) for record in node_files.read_all(source, skipped)
         )
-        fleet = folder.publish(target, records, wanted["gpufleet_report_findings_url"], skipped)
+        fleet = folder.publish(target, records, wanted["gpufleet_report_findings_url"], skipped, earlier=source)
         terminal.show(terminal.render(fleet, fleet["nodes"], target))
-        refused = [name for name, node in fleet["nodes"].items() if errors_of(node)]
+        refused = [name for name, node in fleet["nodes"].items() if errors_of(node, node["strict"])]
         refused += [item["file"] for item in skipped if item["id"] == "node-file-newer" or not fleet["nodes"]]
-        verdict = {"failed": True, "msg": f"No plan for {some(refused, terminal.MAX_NAMES)}."} if refused else {}
+        verdict = (
+            {"failed": True, "msg": f"These nodes have an error: {some(refused, terminal.MAX_NAMES)}."}
+            if refused
+            else {}
+        )
         return {"changed": False, "dir": str(target), **verdict}
 
     def _replanned(self, record: node_files.Record, given: dict[str, Any], purpose: str) -> node_files.Record:

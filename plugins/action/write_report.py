@@ -6,8 +6,8 @@ from typing import Any
 
 from ..plugin_utils.action import Action, Result
 from ..plugin_utils.report import folder, play, terminal
-from ..plugin_utils.report.fleet import errors_of
 from ..plugin_utils.report.inventory_update import InventoryUpdate
+from ..plugin_utils.report.verdict import errors_of
 
 
 class ActionModule(Action):
@@ -16,21 +16,26 @@ class ActionModule(Action):
         "dir": {"type": "str"},
         "findings_url": {"type": "str"},
         "unfinished": {"type": "bool", "default": False},
+        "alone": {"type": "bool", "default": False},
     }
 
     def perform(self, options: dict[str, Any]) -> Result:
         path = folder.resolve(options["dir"])
-        hosts = dict.fromkeys(self._batch(), "unfinished" if options["unfinished"] else "finished")
-        hosts.update(dict.fromkeys(play.dropped_hosts(self.variables), "dropped"))
+        batch = [str(self.variables["inventory_hostname"])] if options["alone"] else self._batch()
+        hosts = dict.fromkeys(batch, "unfinished" if options["unfinished"] else "finished")
+        hosts.update(dict.fromkeys([] if options["alone"] else play.dropped_hosts(self.variables), "dropped"))
         records = play.records(self.variables, hosts, path, bool(self._task.check_mode))
         if options["unfinished"]:
             folder.publish(path, records, options["findings_url"])
             return {"changed": False, "dir": str(path)}
         inventory = InventoryUpdate(self.variables["hostvars"])
-        fleet = folder.publish(path, map(inventory.note, records), options["findings_url"])
+        fleet = folder.publish(path, records, options["findings_url"], note=inventory.note)
         terminal.show(terminal.render(fleet, hosts, path, inventory.finish()))
         nodes = fleet["nodes"]
-        errors = {host: errors_of(nodes[host]) if host in nodes else ["node-file-damaged"] for host in hosts}
+        errors = {
+            host: errors_of(nodes[host], nodes[host]["strict"]) if host in nodes else ["node-file-damaged"]
+            for host in hosts
+        }
         return {"changed": False, "dir": str(path), "errors": {host: ids for host, ids in errors.items() if ids}}
 
     def _batch(self) -> list[str]:

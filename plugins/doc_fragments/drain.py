@@ -19,10 +19,13 @@ options:
     STATE = r"""
 options:
   state:
-    description: Out of service, or back in it. A node that someone else drained stays drained.
+    description:
+      - Out of service, or back in it. A node that someone else drained stays drained.
+      - V(checked) changes nothing, and fails unless the node is out of service.
     type: str
     required: true
     choices:
       - drained
       - resumed
+      - checked
 """

@@ -71,7 +71,7 @@ from ansible.plugins.lookup import LookupBase
 from ..module_utils.findings import Problem
 from ..plugin_utils.data import plain
 from ..plugin_utils.report.fits import answer
-from ..plugin_utils.settings import nearest
+from ..plugin_utils.spelling import nearest
 
 OPTIONS = ("tensorflow", "cuda", "driver", "flavor", "os", "kernel", "architecture", "nvswitch")
 

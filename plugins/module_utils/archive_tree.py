@@ -4,12 +4,13 @@
 
 import glob
 import os
-import shutil
 import zipfile
 from typing import Any, Dict
 
+from . import trees
 from .changes import Changes
 from .commands import require, run
+from .deleting import delete
 from .files import locked
 from .findings import Problem
 
@@ -22,7 +23,7 @@ def unpack(src: str, dest: str, changes: Changes) -> Dict[str, Any]:
     staging = os.path.join(os.path.dirname(dest), ".unpack-" + os.path.basename(dest))
     with locked(os.path.join(changes.ledger.folder, "unpack.lock"), TIMEOUT):
         changes.claim("trees", dest)
-        shutil.rmtree(staging, ignore_errors=True)
+        delete(staging)
         umask = os.umask(0o022)
         try:
             os.makedirs(staging)
@@ -30,16 +31,27 @@ def unpack(src: str, dest: str, changes: Changes) -> Dict[str, Any]:
             top = _top_of(staging, src)
             _complete_layout(top)
             os.rename(top, dest)
+            trees.seal(dest, changes.component, changes.ledger)
         finally:
             os.umask(umask)
-            shutil.rmtree(staging, ignore_errors=True)
+            delete(staging)
     return {"changed": True}
 
 
+def remove(dest: str, changes: Changes) -> Dict[str, Any]:
+    going = trees.our_part(dest, changes.ledger)
+    if going and not changes.check_mode:
+        trees.remove(dest, changes.ledger)
+    shown = "".join("deleted: {0}/{1}\n".format(dest, name) for name in going)
+    return {"changed": bool(going), "diff": {"prepared": shown}}
+
+
 def link_files(source: str, target: str, changes: Changes) -> None:
-    """Show each file of a folder in another."""
+    """Show each file of a folder in another. A unit or a configuration that the site wrote stays in its place."""
     for path in sorted(glob.glob(os.path.join(glob.escape(source), "*"))):
-        changes.link(os.path.join(target, os.path.basename(path)), path)
+        link = os.path.join(target, os.path.basename(path))
+        if os.path.islink(link) or not (os.path.isfile(link) and link.endswith((".service", ".cfg"))):
+            changes.link(link, path)
 
 
 def _extract(src: str, folder: str) -> None:

@@ -4,19 +4,23 @@
 
 import contextlib
 import os
+import pwd
 import selectors
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from typing import Dict, List, Mapping, NamedTuple, Optional, Sequence
 
+from . import trust
 from .findings import Problem
 
 # sudo and non-login shells drop these, and the tools that we drive live in them.
 SYSTEM_PATH = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin", "/usr/local/nvidia/bin")
 MAX_OUTPUT_BYTES = 16 << 20
+NOT_TRUSTED = 126
 NOT_FOUND = 127
 TIMED_OUT = 124
 
@@ -41,8 +45,9 @@ class Result(NamedTuple):
 
 
 def search_path() -> str:
+    """sudo may pass on a user's PATH, and the programs that we start search it too."""
     known = [folder for folder in os.environ.get("PATH", "").split(os.pathsep) if folder]
-    return os.pathsep.join(known + [folder for folder in SYSTEM_PATH if folder not in known])
+    return os.pathsep.join(folder for folder in dict.fromkeys(known + list(SYSTEM_PATH)) if not trust.doubt(folder))
 
 
 def which(name: str) -> Optional[str]:
@@ -56,10 +61,17 @@ def run(
     stdin: Optional[str] = None,
     cwd: Optional[str] = None,
     pass_fds: Sequence[int] = (),
+    as_nobody: bool = False,
 ) -> Result:
     """Run a command and report how it went, without raising. Of each stream the last 16 MiB are kept."""
     environment = dict(os.environ, PATH=search_path(), LC_ALL="C", LANG="C", LANGUAGE="C")
     environment.update(env or {})
+    program = shutil.which(os.path.join(cwd or "", argv[0]) if "/" in argv[0] else argv[0], path=environment["PATH"])
+    doubt = program and program != sys.executable and not as_nobody and trust.doubt_about_program(program)
+    if doubt:
+        return Result(list(argv), NOT_TRUSTED, "", "{0} was not run as root: {1}.".format(argv[0], doubt))
+    if as_nobody:
+        environment["HOME"] = "/nonexistent"
     with open(os.devnull, "rb") if stdin is None else tempfile.TemporaryFile() as source:
         if stdin is not None:
             source.write(stdin.encode())
@@ -75,6 +87,7 @@ def run(
                 cwd=cwd,
                 pass_fds=tuple(pass_fds),
                 start_new_session=True,
+                preexec_fn=_become_nobody if as_nobody else None,  # pylint: disable=subprocess-popen-preexec-fn
             )
         except OSError as error:
             return Result(list(argv), NOT_FOUND, "", "{0}: {1}".format(argv[0], error.strerror))
@@ -94,6 +107,13 @@ def require(result: Result, kind: str = "command-failed", message: str = "", fix
         return result
     name = os.path.basename(result.argv[0])
     raise Problem(kind, message or "{0} failed with exit status {1}.".format(name, result.rc), result.tail(), fix)
+
+
+def _become_nobody() -> None:
+    nobody = pwd.getpwnam("nobody")
+    os.setgroups([])
+    os.setgid(nobody.pw_gid)
+    os.setuid(nobody.pw_uid)
 
 
 def _read_output(process: "subprocess.Popen[bytes]", deadline: float) -> List[str]:

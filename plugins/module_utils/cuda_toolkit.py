@@ -5,16 +5,15 @@
 import contextlib
 import glob
 import os
-import shutil
 from typing import Any, Dict, Iterable, List
 
-from . import installer_log
+from . import installer_log, trees
 from .changes import Changes
 from .commands import Result, require, run
 from .facts.cuda import toolkit_version
 from .facts.host import Host
 from .files import link_atomically, locked, read_text, write_atomically
-from .findings import Problem
+from .findings import Finding, Problem
 from .scratch import scratch_folder
 from .versions import at_least, leading, version_key
 
@@ -41,27 +40,38 @@ def installer_flags(version: str, path: str, scratch: str) -> List[str]:
 
 def install(src: str, version: str, path: str, timeout: int, changes: Changes) -> Dict[str, Any]:
     if changes.check_mode:
-        return {"changed": not _is_whole(version, path)}
+        going = trees.our_part(path, changes.ledger) if _is_ours(path, changes) else []
+        shown = "".join("replaced or deleted: {0}/{1}\n".format(path, name) for name in going)
+        return {"changed": False} if _is_whole(version, path) else {"changed": True, "diff": {"prepared": shown}}
     with locked(LOCK, timeout) as lock:
         if _is_whole(version, path):
             return {"changed": False}
-        _make_room(path, changes)
-        default = os.readlink(DEFAULT_LINK) if os.path.islink(DEFAULT_LINK) else None
-        loader_files = set(glob.glob(LOADER_FOLDER + "/*"))
-        try:
-            result = _run_installer(src, version, path, timeout, lock)
-        finally:
-            # The installer points the link at whatever it installed last.
-            if default:
-                link_atomically(DEFAULT_LINK, default)
-            elif os.path.islink(DEFAULT_LINK):
-                os.unlink(DEFAULT_LINK)
-            changes.claim("trees", *(set(glob.glob(LOADER_FOLDER + "/*")) - loader_files))
-        nvcc = run([path + "/bin/nvcc", "--version"])
-        if not result.ok or "release {0},".format(leading(version, 2)) not in nvcc.stdout:
-            raise _explained(version, result, nvcc)
+        with contextlib.ExitStack() as stack:
+            findings: List[Finding] = []
+            # Into anyone else's folder the toolkit is merely added.
+            if _is_ours(path, changes):
+                findings = stack.enter_context(trees.replacing(path, changes.component, changes.ledger))
+            write_atomically(os.path.join(path, UNFINISHED), b"")
+            _install_and_check(src, version, path, timeout, lock, changes)
         os.unlink(os.path.join(path, UNFINISHED))
-    return {"changed": True}
+    return {"changed": True, "findings": findings}
+
+
+def _install_and_check(src: str, version: str, path: str, timeout: int, lock: int, changes: Changes) -> None:
+    default = os.readlink(DEFAULT_LINK) if os.path.islink(DEFAULT_LINK) else None
+    loader_files = set(glob.glob(LOADER_FOLDER + "/*"))
+    try:
+        result = _run_installer(src, version, path, timeout, lock)
+    finally:
+        # The installer points the link at whatever it installed last.
+        if default:
+            link_atomically(DEFAULT_LINK, default)
+        elif os.path.islink(DEFAULT_LINK):
+            os.unlink(DEFAULT_LINK)
+        changes.claim("trees", *(set(glob.glob(LOADER_FOLDER + "/*")) - loader_files))
+    nvcc = run([path + "/bin/nvcc", "--version"])
+    if not result.ok or "release {0},".format(leading(version, 2)) not in nvcc.stdout:
+        raise _explained(version, result, nvcc)
 
 
 def make_default(path: str, libraries: Iterable[str], changes: Changes) -> Dict[str, Any]:
@@ -108,14 +118,9 @@ def _is_whole(version: str, path: str) -> bool:
     return found == version or len(version_key(found)) < 3 or version_key(found)[2] > 9
 
 
-def _make_room(path: str, changes: Changes) -> None:
-    """Only a folder of ours is emptied; into anyone else's the toolkit is merely added."""
-    ours = path in changes.ledger.components().get(changes.component, {}).get("trees", ())
-    if ours:
-        shutil.rmtree(path, ignore_errors=True)
-    elif not os.path.exists(path):
-        changes.claim("trees", path)
-    write_atomically(os.path.join(path, UNFINISHED), b"")
+def _is_ours(path: str, changes: Changes) -> bool:
+    claimed, listed = (path in changes.ledger.ours(section) for section in ("trees", "listed_trees"))
+    return not os.path.lexists(path) or (claimed and trees.is_still_ours(path, listed))
 
 
 def _run_installer(src: str, version: str, path: str, timeout: int, lock: int) -> Result:

@@ -11,12 +11,14 @@ Proof = Dict[str, Any]
 MAX_EVIDENCE_LINES = 40
 MAX_LINE_LENGTH = 1000
 
+# Libraries quote only the path of a request in their errors.
+_URL_QUERY = re.compile(r"""(/[^\s?"'<>/]*\?)(?=[\w%.~-])[^\s"'<>#]*[^\s"'<>#.,:;)]""")
 _URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]+@")
 
 
 def redact(text: str) -> str:
-    """Hide the user and password of every URL in the text."""
-    return _URL_CREDENTIALS.sub("***@", text)
+    """Hide the user, the password and the query of every URL in the text. A signed link has its token there."""
+    return _URL_QUERY.sub(r"\1***", _URL_CREDENTIALS.sub("***@", text))
 
 
 def finding(
@@ -29,7 +31,7 @@ def finding(
         "severity": severity,
         "message": redact(message),
         "evidence": lines[:MAX_EVIDENCE_LINES],
-        "fix": fix,
+        "fix": fix and redact(fix),
     }
 
 

@@ -4,10 +4,11 @@
 
 It says what is ours, never what is finished: an entry is written before the change that it describes.
 
-    {"format": 1, "components": {"driver": {
+    {"format": 1, "unlisted_until": time, "components": {"driver": {
         "files": {path: null | {"backup": path} | {"link": target}},   what stood there before
         "trees": [folders that we made], "packages": [names], "holds": [names], "units": [names],
         "runfiles": [versions], "users": [names], "images": ["ENGINE REFERENCE"], "rpm_keys": [ids],
+        "listed_trees": [trees that got a listing of our files], "links": {path: the target that we gave it},
         "folders": [made on the way to a file or tree; removed if empty],
         "entangled": [files that we rewrote with edits of the site's that cannot be told from ours]}}}
 """
@@ -16,14 +17,17 @@ import contextlib
 import json
 import os
 import shutil
+import time
 from typing import Any, Dict, Iterable, Iterator, Optional, Set
 
+from .deleting import delete
 from .files import locked, write_atomically
 from .findings import Problem
 from .merge import without_our_edit
 
 STATE_DIR = "/var/lib/gpufleet"
 CACHE_DIR = "/var/cache/gpufleet"
+BACKUPS = "/var/backups/gpufleet"
 FORMAT = 1
 
 
@@ -47,12 +51,17 @@ class Ledger:
     @contextlib.contextmanager
     def editing(self) -> Iterator[Dict[str, Any]]:
         with locked(os.path.join(self.folder, "ledger.lock"), 60):
-            components = self.components()
+            components, since = self.components(), self.unlisted_until()
             before = json.dumps(components, sort_keys=True)
             yield components
             if json.dumps(components, sort_keys=True) != before:
-                text = json.dumps({"format": FORMAT, "components": components}, indent=1, sort_keys=True)
-                write_atomically(self.path, text.encode())
+                stored = {"format": FORMAT, "components": components, "unlisted_until": since}
+                write_atomically(self.path, json.dumps(stored, indent=1, sort_keys=True).encode())
+
+    def unlisted_until(self) -> float:
+        """When release 1.0, whose trees have no listings, last wrote the ledger; 0 if it never did."""
+        stored = read_bytes(self.path)
+        return float(json.loads(stored.decode()).get("unlisted_until", os.stat(self.path).st_mtime)) if stored else 0.0
 
     def add(self, component: str, section: str, names: Iterable[str]) -> None:
         with self.editing() as components:
@@ -99,6 +108,10 @@ class Ledger:
         os.makedirs(os.path.join(self.folder, "written"), 0o700, exist_ok=True)
         write_atomically(self._place("written", component, path), content, 0o600)
 
+    def note_link(self, component: str, path: str, target: str) -> None:
+        with self.editing() as components:
+            components.setdefault(component, {}).setdefault("links", {})[path] = target
+
     def written(self, component: str, path: str) -> Optional[bytes]:
         return read_bytes(self._place("written", component, path))
 
@@ -106,7 +119,7 @@ class Ledger:
         with self.editing() as components:
             components.pop(component, None)
         for kind in ("originals", "written"):
-            shutil.rmtree(os.path.join(self.folder, kind, component), ignore_errors=True)
+            delete(os.path.join(self.folder, kind, component))
 
     def _place(self, kind: str, component: str, path: str) -> str:
         return os.path.join(self.folder, kind, component, path.lstrip("/"))
@@ -120,6 +133,13 @@ class Ledger:
         backup = self._place("originals", component, path)
         copy_with_owner(path, backup)
         return {"backup": backup}
+
+
+def backup_place(path: str) -> str:
+    """Where a file of the site's goes that cannot stay where it is. Only root may look in."""
+    os.makedirs(os.path.dirname(BACKUPS), exist_ok=True)
+    os.makedirs(BACKUPS, 0o700, exist_ok=True)
+    return os.path.join(BACKUPS, time.strftime("%Y%m%dT%H%M%S"), path.lstrip("/"))
 
 
 def read_bytes(path: str) -> Optional[bytes]:

@@ -4,9 +4,10 @@
 
 import contextlib
 import os
-import shutil
 from typing import Iterator
 
+from . import trust
+from .deleting import delete
 from .findings import Problem
 from .ledger import CACHE_DIR, STATE_DIR
 
@@ -16,7 +17,7 @@ PLACES = (CACHE_DIR, STATE_DIR, "/opt/gpufleet")
 def executable_place() -> str:
     for place in PLACES:
         os.makedirs(place, 0o755, exist_ok=True)
-        if not os.statvfs(place).f_flag & os.ST_NOEXEC:
+        if not os.statvfs(place).f_flag & os.ST_NOEXEC and not trust.doubt(place):
             return place
     raise Problem("tmp-unusable", "Programs cannot be run from any of {0}.".format(", ".join(PLACES)))
 
@@ -25,7 +26,7 @@ def executable_place() -> str:
 def scratch_folder(name: str) -> Iterator[str]:
     """A private folder with a fixed name, so that the next run clears what a killed one left. Hold a lock."""
     folder = os.path.join(executable_place(), "unpack-" + name)
-    shutil.rmtree(folder, ignore_errors=True)
+    delete(folder)
     os.mkdir(folder, 0o700)
     # Installers give their files the mode that the caller's umask allows, and users have to read them.
     umask = os.umask(0o022)
@@ -33,4 +34,4 @@ def scratch_folder(name: str) -> Iterator[str]:
         yield folder
     finally:
         os.umask(umask)
-        shutil.rmtree(folder, ignore_errors=True)
+        delete(folder)

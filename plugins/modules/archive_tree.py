@@ -14,7 +14,11 @@ options:
   src:
     description: The archive on the node, already checked.
     type: path
-    required: true
+  state:
+    description: V(absent) deletes the files that came from the archive and are unchanged.
+    type: str
+    choices: [present, absent]
+    default: present
   dest:
     description: The folder.
     type: path
@@ -40,13 +44,15 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.archive_tree import link_files, unpack
+from ..module_utils.archive_tree import link_files, remove, unpack
 from ..module_utils.changes import Changes
 from ..module_utils.edge import finish
 
 
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
     changes = Changes(params["component"], check_mode)
+    if params["state"] == "absent":
+        return remove(params["dest"], changes)
     unpacked = unpack(params["src"], params["dest"], changes)["changed"]
     for folder, target in params["links"].items():
         link_files(os.path.join(params["dest"], folder), target, changes)
@@ -56,11 +62,13 @@ def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
-            "src": {"type": "path", "required": True},
+            "src": {"type": "path"},
+            "state": {"type": "str", "default": "present", "choices": ["present", "absent"]},
             "dest": {"type": "path", "required": True},
             "links": {"type": "dict", "default": {}},
             "component": {"type": "str", "required": True},
         },
+        required_if=[("state", "present", ["src"])],
         supports_check_mode=True,
     )
     finish(module, lambda: apply(module.params, module.check_mode))

@@ -108,7 +108,7 @@ def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
     if starts:
         # The login user collects the product, and every user runs what is built.
         os.umask(0o022)
-        Changes(order["component"], False).claim("trees", job.folder, *order["leaves"])
+        Changes(order["component"], False).claim("trees", job.folder)
         job.start(lambda started: BUILDERS[order["kind"]](started, order, network_of(params)))
     job.wait(params["wait"])
     if job.is_running():

@@ -41,8 +41,9 @@ from typing import Any, Dict, Optional
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import commands
+from ..module_utils import commands, trees
 from ..module_utils.changes import Changes
+from ..module_utils.deleting import delete
 from ..module_utils.edge import finish
 from ..module_utils.files import sha256_of
 from ..module_utils.findings import Problem
@@ -64,17 +65,19 @@ def apply(params: Dict[str, Any], check_mode: bool, inbox: Optional[Inbox]) -> D
         message = "The copy of {0} is not what was built.".format(manifest["name"])
         raise Problem("checksum-mismatch", message, fix="Delete its folder from gpufleet_build_cache and run again.")
     partial = folder + ".partial"
-    Changes(params["component"], False).claim("trees", folder, partial)
+    changes = Changes(params["component"], False)
+    changes.claim("trees", partial)
     os.umask(0o022)
-    shutil.rmtree(partial, ignore_errors=True)
+    delete(partial)
     os.makedirs(partial)
     if prefix:
         commands.require(commands.run(["tar", "-xf", source, "--no-same-owner", "-C", partial], 3600))
     else:
         shutil.copyfile(source, os.path.join(partial, manifest["file"]))
-    shutil.rmtree(folder, ignore_errors=True)
-    os.rename(partial, folder)
-    return {"changed": True, "path": path}
+    delete(os.path.join(partial, trees.LISTING))
+    with trees.replacing(folder, changes.component, changes.ledger) as findings:
+        os.rename(partial, folder)
+    return {"changed": True, "path": path, "findings": findings}
 
 
 def is_intact(path: str, manifest: Dict[str, Any]) -> bool:

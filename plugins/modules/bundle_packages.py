@@ -43,13 +43,13 @@ key:
 
 import os
 import platform
-import shutil
 import tarfile
 import tempfile
 from typing import Any, Dict, Optional
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils.deleting import delete
 from ..module_utils.edge import finish
 from ..module_utils.facts.system import parse_os_release
 from ..module_utils.files import read_text
@@ -107,7 +107,7 @@ def apply(params: Dict[str, Any]) -> Dict[str, Any]:
     try:
         return collect(params["order"], mirror_of(params), scratch)
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        delete(scratch)
 
 
 def main() -> None:

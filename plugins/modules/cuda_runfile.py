@@ -7,6 +7,7 @@ short_description: Install a CUDA toolkit from its runfile, without the bundled 
 description:
   - Covers CUDA 9.2 to 13. Other toolkits and C(/usr/local/cuda) stay as they are.
   - An install that was cut short is done again.
+  - An update replaces only the files that gpufleet installed. If it fails, the earlier toolkit is back.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
   - gpufleet.stack.common.timeout

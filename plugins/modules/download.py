@@ -38,6 +38,7 @@ from typing import Any, Dict, Optional
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils import trust
 from ..module_utils.edge import finish
 from ..module_utils.ledger import CACHE_DIR
 from ..module_utils.sources.fetch import fetch_file, is_good, keep, make_readable_folder
@@ -48,6 +49,8 @@ from ..module_utils.sources.mirror import mirror_of, mirrored
 def download(params: Dict[str, Any], check_mode: bool, inbox: Optional[Inbox]) -> Dict[str, Any]:
     name, sha256 = params["artifact"]["name"], params["artifact"]["sha256"]
     path = os.path.join(CACHE_DIR, "downloads", name)
+    # Or the file could be exchanged between its check and its use.
+    trust.require(path if os.path.exists(path) else os.path.dirname(path))
     if sha256 and is_good(path, sha256):
         return {"changed": False, "path": path}
     if check_mode:

@@ -7,18 +7,19 @@ short_description: Free the GPUs for a driver swap, or give them back
 description:
   - V(released) waits for jobs, saves the GPUs' settings in the upgrade's record, and stops the services that hold
     the devices.
-  - V(returned) restores both.
+  - V(restored) brings back the modules, the settings and the services that the proofs need, and V(returned) the rest.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
   - gpufleet.stack.drain
   - gpufleet.stack.common.no_check_mode
 options:
   state:
-    description: Which of the two.
+    description: Which step.
     type: str
     required: true
     choices:
       - released
+      - restored
       - returned
   services:
     description: Units that may be stopped if they hold a GPU.
@@ -56,8 +57,8 @@ from ..module_utils.upgrade import holders
 
 
 def apply(params: Dict[str, Any]) -> Dict[str, Any]:
-    if params["state"] == "returned":
-        return holders.give_back()
+    if params["state"] != "released":
+        return holders.give_back(only_for_proofs=params["state"] == "restored")
     services = [name[: -len(".service")] if name.endswith(".service") else name for name in params["services"]]
     return holders.release(services, params["timeout"], params["kill_jobs"])
 
@@ -65,7 +66,7 @@ def apply(params: Dict[str, Any]) -> Dict[str, Any]:
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
-            "state": {"type": "str", "required": True, "choices": ["released", "returned"]},
+            "state": {"type": "str", "required": True, "choices": ["released", "restored", "returned"]},
             "services": {"type": "list", "elements": "str", "default": []},
             "timeout": {"type": "int", "default": 3600},
             "kill_jobs": {"type": "bool", "default": False},

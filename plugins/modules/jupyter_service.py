@@ -100,7 +100,7 @@ def image_with_sshd(params: Dict[str, Any], changes: Changes) -> str:
 
 
 def write_ssh_files(service: Dict[str, Any], changes: Changes) -> None:
-    changes.write(SSH_FOLDER + "/authorized_keys", "".join(key + "\n" for key in service["ssh_keys"]), 0o600)
+    changes.edit(SSH_FOLDER + "/authorized_keys", "".join(key + "\n" for key in service["ssh_keys"]), 0o600)
     changes.write(SSH_FOLDER + "/sshd_config", jupyter.SSHD_CONFIG)
     if service["ssh_keys"] and not os.path.exists(SSH_FOLDER + "/host_key") and not changes.check_mode:
         commands.require(commands.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", SSH_FOLDER + "/host_key"]))
@@ -144,6 +144,9 @@ def prove(service: Dict[str, Any], timeout: float) -> Dict[str, Any]:
         raise Problem(
             FAILED, "Jupyter does not answer on port {0}.".format(service["port"]), jupyter.last_log(token or "\0")
         )
+    if not jupyter.is_on_its_port(service):
+        message = "What answers on port {0} is not gpufleet's Jupyter, so it was not given the token."
+        raise Problem(FAILED, message.format(service["port"]), fix="Stop that program, or choose another jupyter_port.")
     owner = jupyter.status_of(service, token)
     if stranger not in (401, 403) or owner != 200:
         message = "Jupyter answers {0} without the token and {1} with it, not 403 and 200.".format(stranger, owner)

@@ -13,7 +13,7 @@ extends_documentation_fragment:
   - gpufleet.stack.common.no_check_mode
 options:
   options:
-    description: More options for C(kubectl drain).
+    description: More options for C(kubectl drain). Without any, those of C(gpufleet_upgrade_kubectl_drain_options).
     type: list
     elements: str
     default: []

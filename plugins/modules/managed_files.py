@@ -7,6 +7,8 @@ short_description: Keep a set of small files and links in place
 description:
   - Writes, links or removes several files in one module run.
   - The first time that a path changes, what stood there is saved in the node's ledger.
+  - A path that is masked stays so. A file that the site has edited or linked since stays too, and is an error if its
+    content has to change.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.component]
 options:
@@ -37,6 +39,10 @@ options:
     description: Names to enter in the ledger as ours, under the keys C(trees), C(packages) and C(units).
     type: dict
     default: {}
+  replace:
+    description: Replace a file or link that the site made. Otherwise that is an error.
+    type: bool
+    default: true
 """
 
 EXAMPLES = r"""
@@ -65,7 +71,7 @@ from ..module_utils.edge import finish
 
 
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
-    changes = Changes(params["component"], check_mode)
+    changes = Changes(params["component"], check_mode, replace=params["replace"])
     for section, names in params["claim"].items():
         changes.claim(section, *names)
     for item in params["files"]:
@@ -91,6 +97,7 @@ def main() -> None:
             "component": {"type": "str", "required": True},
             "files": {"type": "list", "elements": "dict", "default": [], "options": file_options},
             "claim": {"type": "dict", "default": {}},
+            "replace": {"type": "bool", "default": True},
         },
         supports_check_mode=True,
     )

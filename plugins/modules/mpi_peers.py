@@ -25,6 +25,11 @@ options:
     type: list
     elements: dict
     default: []
+  absent:
+    description: Filled in by the action plugin, with the inventory's other Horovod nodes.
+    type: list
+    elements: str
+    default: []
   fleet:
     description: Filled in by the action plugin, with the names in the inventory.
     type: list
@@ -58,11 +63,11 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.changes import Changes
 from ..module_utils.edge import finish
+from ..module_utils.findings import finding
 from ..module_utils.training import ssh_trust
 from ..module_utils.training.allreduce import host_of
 from ..module_utils.training.layout import MPI_SETTINGS, read_json
-
-RECORD = MPI_SETTINGS + "/peers.json"
+from ..module_utils.training.ssh_trust import RECORD
 
 
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
@@ -77,12 +82,15 @@ def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
     by_name = {peer["name"]: peer for peer in before.get("peers", ()) if peer["name"] in params["fleet"]}
     by_name.update({peer["name"]: peer for peer in params["peers"]})
     peers = [by_name[name] for name in sorted(by_name)]
-    changes.write(RECORD, json.dumps({"user": user, "peers": peers}, indent=1, sort_keys=True) + "\n")
+    changes.edit(RECORD, json.dumps({"user": user, "peers": peers}, indent=1, sort_keys=True) + "\n")
     # No comments: horovodrun takes every line for a host.
     changes.write(MPI_SETTINGS + "/hostfile", "".join("{0} slots={1}\n".format(host_of(p), p["slots"]) for p in peers))
     if user:
-        ssh_trust.trust(user, peers, changes)
-    return changes.result()
+        keys = [{peer["public_key"] for peer in listed} for listed in (before.get("peers", ()), peers)]
+        ssh_trust.trust(user, peers, sorted(filter(None, keys[0] - keys[1])), changes)
+    strangers = sorted(set(params["absent"]) - set(by_name))
+    message = "The node was not introduced to {0} nodes that are outside this run.".format(len(strangers))
+    return dict(changes.result(), findings=[finding("mpi-peers-partial", message, strangers)] if strangers else [])
 
 
 def main() -> None:
@@ -91,6 +99,7 @@ def main() -> None:
             "step": {"type": "str", "required": True, "choices": ["introduce", "write", "withdraw"]},
             "user": {"type": "str"},
             "peers": {"type": "list", "elements": "dict", "default": []},
+            "absent": {"type": "list", "elements": "str", "default": []},
             "fleet": {"type": "list", "elements": "str", "default": []},
         },
         supports_check_mode=True,

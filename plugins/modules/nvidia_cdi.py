@@ -58,17 +58,20 @@ def generate(settings: Dict[str, str], path: str) -> str:
 
 
 def apply(readers: cdi.Readers, check_mode: bool) -> Dict[str, Any]:
-    if check_mode:
-        return {"changed": True, "paths": []}
     host, changes = Host(), Changes("containers", check_mode)
     facts = containers.collect(host)["containers"]
     engines, toolkit = facts["engines"], facts["toolkit"]
-    if not cdi.readers_on(engines, readers):
+    if not cdi.readers_on(engines, readers) and not check_mode:
         return changes.result()
     text = host.read(cdi.REFRESH_SETTINGS) or ""
     settings = cdi.refresh_settings(text)
     needed = cdi.settings_for(toolkit["version"] or "0", engines, readers, settings)
     path = settings.get(cdi.OUTPUT, cdi.REFRESHED_SPEC) if toolkit["refreshes_cdi"] else cdi.PERSISTENT_SPEC
+    others = [other["path"] for other in facts["cdi"] if host.resolve(other["path"]) != host.resolve(path)]
+    if check_mode:
+        for other in others:
+            changes.remove(other)
+        return dict(changes.result(), changed=True)
     spec_text = generate(dict(settings, **needed), path)
     spec = cdi.describe(host, path, spec_text)
     if not spec or not spec["devices"]:
@@ -77,11 +80,10 @@ def apply(readers: cdi.Readers, check_mode: bool) -> Dict[str, Any]:
     if too_old:
         raise Problem("cdi-too-new", "nvidia-ctk cannot write a spec that every engine reads.", too_old)
     if needed:
-        changes.write(cdi.REFRESH_SETTINGS, cdi.with_settings(text, needed))
-    changes.write(path, spec_text)
-    for other in facts["cdi"]:
-        if host.resolve(other["path"]) != host.resolve(path):
-            changes.remove(other["path"])
+        changes.edit(cdi.REFRESH_SETTINGS, cdi.with_settings(text, needed))
+    changes.edit(path, spec_text)
+    for other in others:
+        changes.remove(other)
     return changes.result()
 
 

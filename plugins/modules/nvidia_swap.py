@@ -31,6 +31,10 @@ options:
     description: Go on even if the kernel will not unload the old modules.
     type: bool
     default: false
+  claim:
+    description: Enter the driver in the ledger, so that C(uninstall) removes it.
+    type: bool
+    default: true
 """
 
 EXAMPLES = r"""
@@ -54,7 +58,7 @@ from ..module_utils.upgrade.swap import swap
 
 def apply(params: Dict[str, Any]) -> Dict[str, Any]:
     stage = Stage(params["version"], params["flavor"])
-    return swap(stage, params["extra_flags"], params["may_reboot"], Changes("driver", False))
+    return swap(stage, params["extra_flags"], params["may_reboot"], params["claim"], Changes("driver", False))
 
 
 def main() -> None:
@@ -63,6 +67,7 @@ def main() -> None:
             "version": {"type": "str", "required": True},
             "flavor": {"type": "str", "required": True, "choices": ["open", "proprietary"]},
             "extra_flags": {"type": "list", "elements": "str", "default": []},
+            "claim": {"type": "bool", "default": True},
             "may_reboot": {"type": "bool", "default": False},
         },
     )

@@ -6,6 +6,7 @@ module: openmpi_default
 short_description: Make an unpacked Open MPI the node's default
 description:
   - Points C(/usr/local/openmpi), the loader and the commands in C(/usr/local/bin) at it, once it has started a rank.
+  - If the node has an MPI of its own on the PATH, only C(/usr/local/openmpi) is set.
   - The earlier prefix stays, so jobs that run from it keep their files.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment: [gpufleet.stack.common]
@@ -35,13 +36,14 @@ paths:
 """
 
 import os
-from typing import Any, Dict, Optional
+from typing import Any, Dict, List, Optional
 
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils import commands
 from ..module_utils.changes import Changes
 from ..module_utils.edge import finish
+from ..module_utils.findings import finding
 from ..module_utils.training.layout import OPENMPI
 
 # /usr/local/bin is on the PATH of a shell that SSH starts for a command, which /etc/profile.d does not reach.
@@ -55,6 +57,18 @@ def parameters(interface: Optional[str]) -> str:
     return HEADER + "".join("{0} = {1}\n".format(name, interface) for name in names)
 
 
+def sites_programs(root: str = "") -> List[str]:
+    """Those that our links would replace or hide. Where our link already hides one, people have come to use ours."""
+    found = []
+    for program in PROGRAMS:
+        first = next(
+            filter(os.path.lexists, (root + folder + program for folder in ("/usr/local/bin/", "/usr/bin/"))), None
+        )
+        if first and not (os.path.islink(first) and os.readlink(first).startswith(OPENMPI + "/")):
+            found.append(first)
+    return found
+
+
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
     prefix, changes = params["prefix"], Changes("openmpi", check_mode)
     changes.write(prefix + "/etc/openmpi-mca-params.conf", parameters(params["interface"]))
@@ -62,6 +76,10 @@ def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
         trial = commands.run([prefix + "/bin/mpirun", "--allow-run-as-root", "-np", "1", "true"], 120, cwd="/")
         commands.require(trial, "openmpi-build-failed", "The new Open MPI cannot start a rank, so it is not in use.")
     changes.link(OPENMPI, prefix)
+    theirs = sites_programs()
+    if theirs:
+        message = "The node has an MPI of its own, which stays the default. Ours is {0}/bin/mpirun.".format(OPENMPI)
+        return dict(changes.result(), findings=[finding("site-default-kept", message, theirs)])
     for program in PROGRAMS:
         changes.link("/usr/local/bin/" + program, "{0}/bin/{1}".format(OPENMPI, program))
     changes.write("/etc/profile.d/gpufleet-openmpi.sh", '{0}export PATH="{1}/bin:$PATH"\n'.format(HEADER, OPENMPI))

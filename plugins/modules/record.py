@@ -26,4 +26,10 @@ EXAMPLES = r"""
       proofs: [{name: site, subject: storage, status: passed, detail: ""}]
 """
 
-RETURN = r"""#"""
+RETURN = r"""
+errors:
+  description: The errors in that result, for M(gpufleet.stack.refuse).
+  type: list
+  elements: dict
+  returned: always
+"""

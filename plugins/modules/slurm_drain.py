@@ -30,13 +30,15 @@ from ..module_utils.upgrade import slurm
 
 
 def apply(params: Dict[str, Any]) -> Dict[str, Any]:
+    if params["state"] == "checked":
+        return slurm.require_drained()
     return slurm.drain(params["timeout"], params["kill_jobs"]) if params["state"] == "drained" else slurm.resume()
 
 
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
-            "state": {"type": "str", "required": True, "choices": ["drained", "resumed"]},
+            "state": {"type": "str", "required": True, "choices": ["drained", "resumed", "checked"]},
             "timeout": {"type": "int", "default": 3600},
             "kill_jobs": {"type": "bool", "default": False},
         },

@@ -8,6 +8,7 @@ description:
   - Places a matrix product, a relu and a linear solve on each GPU with soft placement off, and checks their values.
   - Works with TensorFlow 1.15 and 2.x. It fails where TensorFlow would silently use the CPU.
   - A GPU that someone else is using is left alone and reported as C(busy).
+  - An environment that another user can change is run as C(nobody), never as root.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment: [gpufleet.stack.common]
 options:
@@ -73,7 +74,7 @@ from typing import Any, Dict, List, Optional
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import commands
+from ..module_utils import commands, trust
 from ..module_utils.containers.wants import gpu_arguments
 from ..module_utils.edge import finish
 from ..module_utils.findings import Problem, proof
@@ -105,7 +106,7 @@ def run_probe(params: Dict[str, Any], devices: Optional[List[str]]) -> commands.
     if params["prefix"]:
         run = os.path.join(params["prefix"], "run")
         python = [run, "python"] if os.path.isfile(run) else [os.path.join(params["prefix"], "bin", "python")]
-        return commands.run(python + probe, timeout, env, cwd="/")
+        return commands.run(python + probe, timeout, env, cwd="/", as_nobody=bool(trust.doubt_about_program(python[0])))
     engine, name = params["engine"], "gpufleet-tensorflow-check-{0}".format(os.getpid())
     argv = [engine, "run", "--rm", "--pull=never", "--network=none", "--name", name, "--entrypoint", "python3"]
     argv += gpu_arguments(engine, devices or ()) + ["--env={0}={1}".format(*item) for item in sorted(env.items())]

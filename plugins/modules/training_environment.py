@@ -33,13 +33,13 @@ paths:
 
 import glob
 import os
-import shutil
 from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import commands
+from ..module_utils import commands, trees
 from ..module_utils.changes import Changes
+from ..module_utils.deleting import delete
 from ..module_utils.edge import finish
 from ..module_utils.training.activation import scripts
 from ..module_utils.training.layout import WHEELS
@@ -54,9 +54,10 @@ def install_horovod(environment: Dict[str, Any], changes: Changes) -> None:
     changes.paths.append(environment["prefix"])
     if not changes.check_mode:
         pip = [environment["prefix"] + "/bin/python", "-m", "pip", "install", "--no-index", "--no-deps"]
-        done = commands.run(pip + ["--force-reinstall"] + glob.glob(folder + "/*.whl"), TIME_LIMIT, ISOLATED)
+        with trees.adding_to(environment["prefix"]):
+            done = commands.run(pip + ["--force-reinstall"] + glob.glob(folder + "/*.whl"), TIME_LIMIT, ISOLATED)
         commands.require(done, "horovod-not-loadable", "Horovod's wheel could not be installed.")
-        shutil.rmtree(folder)
+        delete(folder)
 
 
 def require_imports(environment: Dict[str, Any]) -> None:

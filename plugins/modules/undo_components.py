@@ -76,13 +76,14 @@ OPTIONS = {
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
     if check_mode:
         work = Uninstall(params, Ledger())
-        work.refuse_if_busy(containers="jupyter" not in work.entries)
+        work.refuse_if_busy()
         return work.summary()
     with locked("/run/gpufleet/uninstall.lock", params["lock_timeout"]):
         work = Uninstall(params, Ledger())
+        summary = work.summary()
         if work.entries:
             work.apply()
-    return dict(work.summary(), findings=work.findings)
+    return dict(summary, findings=work.findings)
 
 
 def main() -> None:

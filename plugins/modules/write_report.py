@@ -22,6 +22,10 @@ options:
     description: Mark the nodes as unfinished, until a later report replaces their files, and print nothing.
     type: bool
     default: false
+  alone:
+    description: Report only the task's own host, which is about to leave the play.
+    type: bool
+    default: false
 """
 
 EXAMPLES = r"""

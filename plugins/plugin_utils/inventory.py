@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ..module_utils.findings import Problem
-from .settings import within_slips
+from .spelling import within_slips
 
 FLEET = "gpu_nodes"
 CONTROL_PLANE = "kubernetes_control_plane"

@@ -76,7 +76,9 @@ def read(path: Path) -> dict[str, Entry]:
     """It is JSON because each of Ansible's forks reads it, and that takes a fraction of the time of YAML."""
     try:
         content = path.read_bytes().decode("utf-8-sig")
-        lock = json.loads(content) if content.strip() else {"format": FORMAT, "nodes": {}}
+        if not content.strip():
+            raise _unusable(path, "it is empty, so its pins are lost; restore it, or delete it to start afresh")
+        lock = json.loads(content)
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, RecursionError) as error:

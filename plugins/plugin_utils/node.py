@@ -6,7 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..module_utils.driver.loading import other_holders
+
 FACT_KEYS = ("nvidia_gpus", "nvidia_driver", "cuda", "gpu_node")
+# The fact that holds all four for our own use, where no variable or fact of the user's can get in the way.
+FACTS = "gpufleet_facts"
+
+
+def as_ansible_facts(facts: Mapping[str, Any]) -> dict[str, Any]:
+    """Ansible makes a variable of each fact. With the prefix, `ansible_facts.cuda` is there and `cuda` stays free."""
+    return {FACTS: dict(facts), **{f"ansible_{key}": facts[key] for key in FACT_KEYS}}
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,12 @@ class Node:
     def schedulers(self) -> list[str]:
         """Which of kubernetes and slurm may place work here."""
         return self.system.get("schedulers") or []
+
+    @property
+    def gpu_users(self) -> list[str]:
+        """Who would lose their GPUs if the driver went, as lines of evidence. Unknown does not count as nobody."""
+        unknown = (self.system.get("unchecked") or {}).get("GPU holders") if self.system["root"] else None
+        return other_holders(self.driver["holders"] or ()) + ([unknown] if unknown else [])
 
     def ours(self, component: str, section: str) -> list[str]:
         """The ledger's runfiles, trees or packages of a component."""

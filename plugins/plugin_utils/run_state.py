@@ -24,6 +24,9 @@ def with_result(run: RunState, result: Mapping[str, Any], task: str | None = Non
     """Add a task's findings, its proofs and what it could not check. A failure that brings no finding becomes one."""
     events, proofs = list(run["events"]), {(item["name"], item["subject"]): item for item in run["proofs"]}
     unchecked = dict(run.get("unchecked", {}))
+    # A proof that runs again, as after a rollback, may have other subjects than before.
+    again = {item["name"] for part in _parts(result) for item in part.get("proofs") or ()}
+    proofs = {key: item for key, item in proofs.items() if item["name"] not in again}
     for part in _parts(result):
         unchecked.update(part.get("unchecked") or {})
         events += part.get("findings") or ([_plain_failure(part, task)] if part.get("failed") else [])

@@ -2,7 +2,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """The user's variables, checked against the roles' argument specs and brought into one form."""
 
-import difflib
+import contextlib
 import functools
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -11,13 +11,31 @@ from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
 from ..module_utils.findings import Problem
 from .data import ROOT, load_yaml
+from .spelling import refuse_misspelt
 
 Settings = dict[str, Any]
+Resolve = Callable[[Any], Any]
 
-# Names that gpufleet sets itself.
-RESULTS = {"gpufleet_plan", "gpufleet_run", "gpufleet_rollout", "gpu_node", "nvidia_gpus", "nvidia_driver", "cuda"}
-# These may hold a password, so they stay out of the plan; whatever needs one reads the variable.
-SECRET_ENDINGS = ("_proxy", "_mirror", "_token", "_password", "_secret", "_catalog")
+IMPLIED = {
+    "horovod": ("tensorflow", "openmpi"),
+    "device_plugin": ("containers",),
+    "kubernetes": ("containers",),
+    "jupyter": ("containers",),
+}
+# While none of its components is on, a variable with a role's name may well belong to some other role.
+USED_BY = {
+    "cuda": ("cuda",),
+    "container_engine": ("containers",),
+    "nvidia_container_toolkit": ("containers",),
+    "kubernetes": ("kubernetes", "device_plugin"),
+    "k8s_device_plugin": ("device_plugin",),
+    "openmpi": ("openmpi",),
+    "tensorflow_wheel": ("tensorflow", "jupyter"),
+    "horovod": ("horovod",),
+    "jupyter": ("jupyter",),
+    "nvidia_driver": ("driver",),
+    "kernel_headers": ("driver",),
+}
 
 
 @functools.cache
@@ -30,18 +48,53 @@ def specs() -> dict[str, dict[str, Any]]:
     }
 
 
-def read(variables: Mapping[str, Any], resolve: Callable[[Any], Any] = lambda value: value) -> Settings:
-    """Every setting, with defaults. `resolve` templates a value, and only ours are given to it."""
-    _refuse_misspelt(variables)
-    given = {name: _tidy(resolve(variables[name]), spec) for name, spec in specs().items() if name in variables}
-    checked = ArgumentSpecValidator(specs()).validate({k: v for k, v in given.items() if v is not None})
+def read(
+    variables: Mapping[str, Any], resolve: Resolve = lambda value: value, on: Iterable[str] | None = None
+) -> Settings:
+    """Every setting, with defaults. `resolve` templates a value, and only ours are given to it.
+
+    `on` names the components, if they are not those of gpufleet_components.
+    """
+    components = with_implied(on) if on else components_in(variables, resolve)
+    in_use = {name for name in specs() if is_in_use(name, components)}
+    refuse_misspelt(variables, specs(), in_use)
+    given = {name: _tidy(resolve(variables[name]), specs()[name]) for name in in_use if name in variables}
+    for name in specs().keys() & variables.keys() - in_use:
+        # Whatever is wrong with it, it is not ours to stop for.
+        with contextlib.suppress(Exception):
+            value = _tidy(resolve(variables[name]), specs()[name])
+            if value != specs()[name].get("default"):
+                given[name] = _validated({name: value}, {name: specs()[name]})[name]
+    if "uninstall_components" in given:
+        given["uninstall_components"] = given["uninstall_components"] or []
+    return _validated(given, specs())
+
+
+def _validated(given: Mapping[str, Any], known: Mapping[str, Any]) -> Settings:
+    checked = ArgumentSpecValidator(known).validate({name: value for name, value in given.items() if value is not None})
     if checked.error_messages:
         raise Problem("setting-invalid", "A variable has a value that cannot be used.", checked.error_messages)
     return dict(checked.validated_parameters)
 
 
-def without_secrets(settings: Settings) -> Settings:
-    return {name: value for name, value in settings.items() if not name.endswith(SECRET_ENDINGS)}
+def listed(name: str, variables: Mapping[str, Any], resolve: Resolve) -> list[str] | None:
+    """One list, before anything is checked."""
+    value = _tidy(resolve(variables[name]), specs()[name]) if name in variables else None
+    return [str(item) for item in value] if isinstance(value, list) else specs()[name].get("default")
+
+
+def components_in(variables: Mapping[str, Any], resolve: Resolve) -> list[str]:
+    return with_implied(listed("gpufleet_components", variables, resolve) or ())
+
+
+def with_implied(components: Iterable[str]) -> list[str]:
+    wanted = list(components)
+    return list(dict.fromkeys(wanted + [implied for name in wanted for implied in IMPLIED.get(name, ())]))
+
+
+def is_in_use(name: str, components: Iterable[str]) -> bool:
+    users = next((users for role, users in USED_BY.items() if name.startswith(role + "_")), None)
+    return users is None or not set(users).isdisjoint(components)
 
 
 def version_text(name: str, value: Any, known: Iterable[str]) -> str:
@@ -66,31 +119,3 @@ def _tidy(value: Any, spec: Mapping[str, Any]) -> Any:
     if isinstance(value, str) and (spec.get("type", "str") != "str" or "choices" in spec):
         return value.strip() or None
     return value
-
-
-def _refuse_misspelt(names: Iterable[str]) -> None:
-    wrong = []
-    for name in names:
-        if name in specs() or name in RESULTS or name.startswith(("_", "ansible_")):
-            continue
-        # Other roles use prefixes such as cuda_ too, so outside our own prefix only a slip of the finger counts.
-        slips = 1 if len(name) < 16 else 2
-        near = [known for known in specs() if abs(len(known) - len(name)) <= slips and within_slips(name, known, slips)]
-        if near or name.startswith("gpufleet_"):
-            wrong.append(f"{name} is not a variable; the nearest is {nearest(name, near or specs())}.")
-    if wrong:
-        raise Problem("setting-invalid", " ".join(sorted(wrong)), fix="Correct the name in the inventory.")
-
-
-def nearest(word: str, known: Iterable[str]) -> str:
-    return difflib.get_close_matches(word, list(known), n=1, cutoff=0)[0]
-
-
-def within_slips(a: str, b: str, slips: int) -> bool:
-    """Whether so many added, dropped, changed or swapped letters turn a into b."""
-    while a and b and a[0] == b[0]:
-        a, b = a[1:], b[1:]
-    if not a or not b or not slips:
-        return max(len(a), len(b)) <= slips
-    rests = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])] + ([(a[2:], b[2:])] if a[:2] == b[1::-1] else [])
-    return any(within_slips(x, y, slips - 1) for x, y in rests)

@@ -38,6 +38,7 @@ def gpu(node, index, wanted):
         "compute_mode": "Default",
         "persistence": False,
         "power_limit": model["max_power"],
+        "application_clocks": None,
         "mig": False,
         "mig_devices": [],
     }

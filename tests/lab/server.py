@@ -16,6 +16,7 @@ class _Handler(http.server.SimpleHTTPRequestHandler):
         owner = self.server.owner
         path = unquote(urlsplit(self.path).path)
         owner.requests.append(path)
+        owner.queries.append(urlsplit(self.path).query)
         fault = owner.next_fault(path, self.client_address[0])
         if fault is None:
             super().do_GET()
@@ -49,7 +50,7 @@ class Server:
 
     def __init__(self, root, address):
         self.root, self.address, self.port = root, address, 0
-        self.requests = []
+        self.requests, self.queries = [], []
         self._faults = []
         self._listener = None
         root.mkdir(exist_ok=True)

@@ -89,7 +89,7 @@ class Configuration:
         for path, text in files.items():
             snapshot = Snapshot(path)
             self._snapshots.append(snapshot)
-            self.changes.write(path, text, secret=True)
+            self.changes.edit(path, text, secret=True)
             before, after = config_text.masked(config_text.cleaned(snapshot.content)), config_text.masked(text)
             self.diff.append({"before_header": path, "after_header": path, "before": before, "after": after})
 
@@ -166,4 +166,4 @@ def point_runtime_at(binary: str, changes: Changes) -> None:
         return
     setting = "nvidia-container-runtime.runtimes={0}:runc:crun".format(binary)
     edited = commands.require(commands.run(["nvidia-ctk", "config", "--config-file", path, "--set", setting]))
-    changes.write(path, edited.stdout)
+    changes.edit(path, edited.stdout)

@@ -18,6 +18,7 @@ SNAP_UNIT = "snap.docker.dockerd"
 SNAP_CONFIG = "/var/snap/docker/current/config/daemon.json"
 SOCKET = "unix:///var/run/docker.sock"
 MAX_INSPECTED = 500
+HEALTH_CHECK_SECONDS = 2
 VISIBLE_DEVICES = "NVIDIA_VISIBLE_DEVICES"
 
 
@@ -54,6 +55,7 @@ def facts(host: Host, unit: units.Unit) -> Dict[str, Any]:
         live_restore=bool(dig(report, "LiveRestoreEnabled")),
         live_restore_obstacle=_obstacle(config, flags, report),
         attached=[_name(item) for item in containers if dig(item, "Config", "StdinOnce")],
+        entered=_entered(host, unit, containers),
         exposed=_exposed(host, containers) if dig(report, "CgroupDriver") == "systemd" else [],
     )
 
@@ -103,6 +105,15 @@ def _obstacle(config: Dict[str, Any], flags: List[str], report: Optional[Dict[st
 def _running(host: Host, unit: units.Unit) -> List[Dict[str, Any]]:
     ids = host.run(client(unit) + ["ps", "--quiet"]).stdout.split()[:MAX_INSPECTED]
     return (_json(host.run(client(unit) + ["inspect"] + ids).stdout) or []) if ids else []
+
+
+def _entered(host: Host, unit: units.Unit, containers: List[Dict[str, Any]]) -> List[str]:
+    """The containers with a command under `docker exec`. A health check is one too, but not for long."""
+    first = {command for item in containers for command in item.get("ExecIDs") or ()}
+    if any(item.get("ExecIDs") and dig(item, "Config", "Healthcheck") for item in containers):
+        time.sleep(HEALTH_CHECK_SECONDS)
+        containers = _running(host, unit)
+    return [_name(item) for item in containers if first.intersection(item.get("ExecIDs") or ())]
 
 
 def _name(container: Dict[str, Any]) -> str:

@@ -25,6 +25,10 @@ class Snapshot:
     def __init__(self, path: str) -> None:
         self.path = os.path.realpath(path)
         self.existed = os.path.exists(self.path)
+        if self.existed and not os.path.isfile(self.path):
+            raise Problem(
+                "site-file-in-the-way", "{0} leads to {1}, which is not a plain file.".format(path, self.path)
+            )
         self.content, self.mode = b"", 0o644
         if self.existed:
             with open(self.path, "rb") as stream:

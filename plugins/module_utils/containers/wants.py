@@ -100,6 +100,8 @@ def _docker_risks(docker: Dict[str, Any]) -> List[str]:
     if docker["running"] is None:
         return ["Docker does not say which containers it runs."]
     risks = ["{0} reads from an attached terminal or pipe.".format(name) for name in docker["attached"]]
+    # Nothing reads such a command's output afterwards, so it blocks once the pipe is full.
+    risks += ["A command under docker exec in {0} would freeze.".format(name) for name in docker.get("entered", ())]
     if docker["running"] and not docker["live_restore"] and docker["live_restore_obstacle"]:
         risks.append("{0} container(s) would stop: {1}.".format(docker["running"], docker["live_restore_obstacle"]))
     return risks

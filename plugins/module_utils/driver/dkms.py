@@ -4,11 +4,11 @@
 
 import glob
 import os
-import shutil
 from typing import Any, Dict, Iterable, List, Optional
 
 from .. import boot, installer_log
 from ..commands import Result, run
+from ..deleting import delete
 from ..files import locked, read_text
 from ..findings import Problem
 from . import loading
@@ -32,7 +32,7 @@ def stale_trees(tree: str = TREE) -> List[str]:
 def remove_stale_trees(check_mode: bool) -> List[str]:
     stale = stale_trees()
     for folder in () if check_mode else stale:
-        shutil.rmtree(folder)
+        delete(folder)
         for link in glob.glob(os.path.join(os.path.dirname(folder), "kernel-*")):
             if not os.path.exists(link):
                 os.unlink(link)
@@ -75,7 +75,8 @@ def ensure_built(
         with locked(loading.DRIVER_LOCK, timeout):
             for release in missing:
                 build(version, release, timeout)
-    return {"changed": bool(removed or missing), "built": missing, "removed": removed}
+    diff = {"prepared": "".join("deleted: {0}\n".format(folder) for folder in removed)}
+    return {"changed": bool(removed or missing), "built": missing, "removed": removed, "diff": diff}
 
 
 def _version_on_disk(kernel: str) -> Optional[str]:

@@ -2,27 +2,30 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Loading and unloading the driver's kernel modules, and the services that sit on them."""
 
+import contextlib
+import glob
+import json
+import os
 from typing import Any, Dict, Iterable, List, Optional
 
 from ..commands import require, run, which
+from ..deleting import delete
 from ..facts import driver as driver_facts
+from ..facts import processes
 from ..facts.host import Host
+from ..files import read_text, write_atomically
 from ..findings import Problem
+from ..services import dependants, is_active
+from . import gpu_settings
 
 RIVAL_MODULES = ("nouveau", "nova", "nova_core", "nova_drm")
-UNLOAD_ORDER = (
-    "nv_peer_mem",
-    "nvidia_peermem",
-    "nvidia_vgpu_vfio",
-    "nvidia_fs",
-    "nvidia_uvm",
-    "nvidia_drm",
-    "nvidia_modeset",
-    "nvidia",
-)
+# What an installer brings. Any other module that sits on these is a guest, such as nvidia_fs or gdrdrv.
+OWN_MODULES = ("nvidia", "nvidia_modeset", "nvidia_drm", "nvidia_uvm", "nvidia_peermem", "nvidia_vgpu_vfio")
 # The driver's own daemons hold the devices but do no one's work. The kernel cuts a process's name to 15 letters.
 DAEMONS = {"nvidia-persistenced": "nvidia-persiste", "nvidia-fabricmanager": "nv-fabricmanage"}
 DRIVER_LOCK = "/run/gpufleet/driver.lock"
+# In memory, like all that it describes: a reboot ends both.
+SUSPENDED = "/run/gpufleet/suspended.json"
 LOAD_TIMEOUT = 300
 
 
@@ -36,10 +39,6 @@ def other_holders(holders: Iterable[Dict[str, Any]]) -> List[str]:
     return ["{name} (pid {pid})".format(**item) for item in holders if not (item["name"] or "").startswith(daemons)]
 
 
-def is_active(unit: str) -> bool:
-    return run(["systemctl", "is-active", "--quiet", unit]).ok
-
-
 def start(unit: str) -> None:
     result = run(["systemctl", "start", unit], LOAD_TIMEOUT)
     if not result.ok:
@@ -48,32 +47,109 @@ def start(unit: str) -> None:
         raise Problem(kind, "The service {0} did not start.".format(unit), result.tail(3) + journal.tail())
 
 
+def stacked_modules(folder: str = "/sys/module") -> List[str]:
+    """The driver and all that depends on it, in an order in which they can be unloaded."""
+    order: List[str] = []
+
+    def visit(name: str) -> None:
+        if name not in order and os.path.isdir(os.path.join(folder, name)):
+            for holder in sorted(glob.glob(os.path.join(folder, name, "holders", "*"))):
+                visit(os.path.basename(holder))
+            order.append(name)
+
+    visit("nvidia")
+    return order
+
+
+def guest_modules() -> List[str]:
+    return [name for name in stacked_modules() if name not in OWN_MODULES]
+
+
+def refuse_unloadable_guests() -> None:
+    lost = [name for name in guest_modules() if not run(["modprobe", "--show-depends", name]).ok]
+    if lost:
+        raise Problem(
+            "gpu-in-use",
+            "Modules depend on the driver that modprobe could not load again.",
+            lost,
+            "Install them under /lib/modules and run depmod, or unload them yourself.",
+        )
+
+
 def unload(facts: Dict[str, Any]) -> Optional[List[str]]:
-    """Take the driver out of the kernel and return the daemons that were stopped for it.
+    """Take the driver out of the kernel and return the services that were stopped for it.
 
     Refuses under anyone's process. If the kernel will not let go, everything is put back and the result is None.
+    Otherwise the next `ensure_loaded` brings back the modules, the services and the GPUs' settings.
     """
-    holders = other_holders(facts["holders"] or ())
+    loaded = stacked_modules()
+    if not loaded:
+        return []
+    holders = other_holders(processes.all_holders(Host()))
     if holders:
         raise Problem("gpu-in-use", "The driver has to be unloaded, and processes are using the GPUs.", holders)
-    loaded = [name for name in UNLOAD_ORDER if name in (facts["modules"] or ())]
-    stopped = [unit for unit in DAEMONS if loaded and is_active(unit)]
-    for unit in stopped:
+    refuse_unloadable_guests()
+    daemons = [unit for unit in DAEMONS if is_active(unit)]
+    stopped = daemons + dependants(daemons)
+    _suspend(loaded, stopped, facts["smi"]["status"] == "ok")
+    for unit in daemons:
         require(run(["systemctl", "stop", unit], LOAD_TIMEOUT))
-    for position, name in enumerate(loaded):
+    for name in loaded:
         if not run(["rmmod", name], LOAD_TIMEOUT).ok:
-            restore(loaded[:position], stopped)
+            resume_after_failure()
             return None
     return stopped
 
 
-def restore(modules: Iterable[str], units: Iterable[str]) -> None:
-    """Bring back what unload() took away, as far as it can be, on the way out of a failure."""
-    for name in UNLOAD_ORDER[::-1]:
-        if name in modules:
-            run(["modprobe", name], LOAD_TIMEOUT)
-    for unit in units:
-        run(["systemctl", "start", unit], LOAD_TIMEOUT)
+def _suspend(modules: List[str], units: List[str], answers: bool) -> None:
+    """What an earlier attempt noted counts, for it saw the node as the site had it."""
+    earlier = _suspended()
+    noted = {
+        "modules": list(dict.fromkeys(earlier.get("modules", []) + modules)),
+        "services": list(dict.fromkeys(earlier.get("services", []) + units)),
+        "gpus": earlier.get("gpus") or (gpu_settings.read() if answers else []),
+    }
+    write_atomically(SUSPENDED, json.dumps(noted).encode(), 0o600)
+
+
+def _suspended() -> Dict[str, Any]:
+    return dict(json.loads(read_text(SUSPENDED) or "{}"))
+
+
+def forget_suspended() -> None:
+    delete(SUSPENDED)
+
+
+def bring_back(noted: Dict[str, Any], units: Iterable[str]) -> Dict[str, Any]:
+    """Modules, then the driver's daemons, for settings last only under them; then the settings and these units."""
+    modules = [name for name in reversed(noted.get("modules", ())) if not os.path.isdir("/sys/module/" + name)]
+    for name in modules:
+        message = "The module {0} was loaded before, and does not load with this driver.".format(name)
+        require(run(["modprobe", name], LOAD_TIMEOUT), "driver-load-failed", message)
+    daemons = [unit for unit in noted.get("services", ()) if unit in DAEMONS and not is_active(unit)]
+    for unit in daemons:
+        start(unit)
+    restored = gpu_settings.restore(noted.get("gpus") or [])
+    others = [unit for unit in units if not is_active(unit)]
+    for unit in others:
+        start(unit)
+    return {
+        "changed": bool(modules or daemons or restored or others),
+        "started": daemons + others,
+        "restored": restored,
+    }
+
+
+def resume() -> None:
+    noted = _suspended()
+    bring_back(noted, noted.get("services", ()))
+    forget_suspended()
+
+
+def resume_after_failure() -> None:
+    """As far as it goes: the failure that led here is the one to report, and the note stays for the next run."""
+    with contextlib.suppress(Problem):
+        resume()
 
 
 def load() -> None:
@@ -113,14 +189,11 @@ def ensure_loaded(version: str, companions: List[str], services: List[str], chec
     right = facts["loaded_version"] == version and facts["on_disk_flavor"] in (None, facts["flavor"])
     ready = right and "nvidia_uvm" in facts["modules"] and "/dev/nvidia-uvm" in facts["devices"]
     idle = [unit for unit in services if not is_active(unit)]
-    result = {"changed": not ready or bool(idle), "reboot_required": False}
+    result = {"changed": not ready or bool(idle or _suspended()), "reboot_required": False}
     if check_mode or not result["changed"]:
         return result
-    if facts["loaded_version"] and not right:
-        stopped = unload(facts)
-        if stopped is None:
-            return {"changed": False, "reboot_required": True}
-        idle = list(dict.fromkeys(stopped + idle))
+    if facts["loaded_version"] and not right and unload(facts) is None:
+        return {"changed": False, "reboot_required": True}
     if not ready:
         load()
         loaded = observe()["loaded_version"]
@@ -128,6 +201,7 @@ def ensure_loaded(version: str, companions: List[str], services: List[str], chec
             raise Problem("driver-installs-mixed", "The kernel loaded driver {0}, not {1}.".format(loaded, version))
     for name in companions:
         require(run(["modprobe", name], LOAD_TIMEOUT), "driver-load-failed")
-    for unit in idle:
+    for unit in services:
         start(unit)
+    resume()
     return result

@@ -82,7 +82,7 @@ def install(request: Request, force: bool, changes: Changes) -> Dict[str, Any]:
         wrong = shortcomings(loading.observe(), *wanted)
         if wrong or not result.ok:
             if loading.observe()["on_disk_version"] == facts["loaded_version"]:
-                loading.restore(facts["modules"] or (), stopped)
+                loading.resume_after_failure()
             raise explained(result, wrong)
     return {"changed": True, "stopped": stopped}
 

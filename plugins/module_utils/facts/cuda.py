@@ -23,7 +23,7 @@ VERSION_MACROS = {
 
 
 def unknown() -> Dict[str, Any]:
-    nothing = dict.fromkeys(("default", "default_path", "cudnn", "nccl", "failed_install"))
+    nothing = dict.fromkeys(("default", "default_path", "default_link", "cudnn", "nccl", "failed_install"))
     return dict(nothing, toolkits=[], without_nvcc=[], libraries=[])
 
 
@@ -40,6 +40,7 @@ def collect(host: Host) -> Dict[str, Any]:
         "without_nvcc": [toolkit["path"] for toolkit in toolkits if not host.exists(toolkit["path"] + "/bin/nvcc")],
         "default": default,
         "default_path": host.resolve(DEFAULT) if default else None,
+        "default_link": host.resolve(DEFAULT) if host.exists(DEFAULT) else None,
         "cudnn": _library_version(host, "cudnn"),
         "nccl": _library_version(host, "nccl"),
         "libraries": host.glob("/opt/gpufleet/cudnn-*") + host.glob("/opt/gpufleet/nccl-*"),
@@ -51,8 +52,14 @@ def toolkit_version(host: Host, path: str) -> Optional[str]:
     """The version as NVIDIA's downloads name it (11.3.1, 10.2.89), or only the release (11.3) if no file says more."""
     version = parse_version_file(host.read(path + "/version.json") or host.read(path + "/version.txt") or "")
     if not version and host.exists(path + "/bin/nvcc"):
-        version = parse_nvcc(host.run([path + "/bin/nvcc", "--version"]).stdout)
+        version = parse_nvcc(host.run([path + "/bin/nvcc", "--version"]).stdout) or _release_in_header(host, path)
     return version
+
+
+def _release_in_header(host: Host, path: str) -> Optional[str]:
+    """For a toolkit whose nvcc belongs to a user, so that root does not run it."""
+    found = re.search(r"^#define\s+CUDA_VERSION\s+(\d+)", host.read(path + "/include/cuda.h") or "", re.M)
+    return "{0}.{1}".format(int(found.group(1)) // 1000, int(found.group(1)) % 1000 // 10) if found else None
 
 
 def parse_version_file(text: str) -> Optional[str]:

@@ -9,7 +9,7 @@ import threading
 import time
 from typing import Any, Callable, Dict, List, Mapping, Optional, Sequence, TypeVar
 
-from .. import commands
+from .. import commands, trust
 from ..files import read_text
 
 T = TypeVar("T")
@@ -80,6 +80,10 @@ class Host:
 
     def run(self, argv: Sequence[str]) -> commands.Result:
         return commands.run(argv, self.timeout)
+
+    def doubt(self, program: str) -> Optional[str]:
+        """Why root may not run this program, if it may not."""
+        return trust.doubt_about_program(self.path(program))
 
     def architecture(self) -> str:
         return os.uname().machine

@@ -41,6 +41,7 @@ FIELDS = [
     "downloads",
     "schedulers",
     "ledger",
+    "units",
     "packages",
     "held_packages",
     "unfinished_packages",

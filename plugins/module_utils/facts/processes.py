@@ -21,11 +21,16 @@ def is_running(host: Host, *programs: str) -> bool:
     return not {program[:15] for program in programs}.isdisjoint(names(host).values())
 
 
-def holders(host: Host) -> List[Dict[str, Any]]:
+def all_holders(host: Host) -> List[Dict[str, Any]]:
+    """However long it takes, for whoever is about to act on the answer."""
+    return holders(host, float("inf"))
+
+
+def holders(host: Host, seconds: float = MAX_SECONDS) -> List[Dict[str, Any]]:
     if not host.is_root:
         host.could_not_check("GPU holders", "Only root sees which processes of other users have a GPU open.")
     found = []
-    deadline = time.monotonic() + MAX_SECONDS
+    deadline = time.monotonic() + seconds
     for pid, name in sorted(names(host).items()):
         if time.monotonic() > deadline:
             host.could_not_check("GPU holders", "There are too many open files to look at them all.")

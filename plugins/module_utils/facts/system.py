@@ -6,6 +6,7 @@ import os
 import re
 from typing import Any, Dict, List, Optional
 
+from .. import trees
 from ..findings import Problem
 from ..ledger import CACHE_DIR, STATE_DIR, Ledger
 from . import processes
@@ -14,6 +15,8 @@ from .host import Host
 TOOLS = ("make", "cc", "dkms", "perl", "mokutil", "update-initramfs", "dracut", "systemctl", "nvidia-modprobe")
 FOLDERS = ("/", "/boot", "/tmp", "/usr", "/usr/local", "/opt", "/var/cache", "/var/lib")
 LEDGER_SECTIONS = ("runfiles", "trees", "packages", "files")
+DRIVER_UNITS = ("gpufleet-nvidia-devices.service", "nvidia-persistenced.service", "nvidia-fabricmanager.service")
+UNIT_FOLDERS = ("/etc", "/run", "/usr/local/lib", "/usr/lib", "/lib")
 KUBELET_FILES = (
     "/etc/kubernetes/kubelet.conf",
     "/var/lib/kubelet/kubeconfig",
@@ -50,6 +53,7 @@ def collect(host: Host) -> Dict[str, Any]:
         "downloads": host.names_in(CACHE_DIR + "/downloads"),
         "schedulers": _schedulers(host),
         "ledger": _ledger(host),
+        "units": {name: _unit(host, name) for name in DRIVER_UNITS},
     }
 
 
@@ -80,4 +84,21 @@ def _ledger(host: Host) -> Optional[Dict[str, Any]]:
     except (Problem, OSError) as error:
         host.could_not_check("ledger", str(error))
         return None
-    return {name: {key: list(entry.get(key, ())) for key in LEDGER_SECTIONS} for name, entry in components.items()}
+    found = {name: {key: list(entry.get(key, ())) for key in LEDGER_SECTIONS} for name, entry in components.items()}
+    listed = {tree for entry in components.values() for tree in entry.get("listed_trees", ())}
+    for entry in found.values():
+        entry["trees"] = [tree for tree in entry["trees"] if trees.is_still_ours(host.path(tree), tree in listed)]
+    return found
+
+
+def _unit(host: Host, name: str) -> Optional[Dict[str, Any]]:
+    """The file that systemd would use, and its state: masked, ours (as we left it) or other."""
+    paths = ["{0}/systemd/system/{1}".format(folder, name) for folder in UNIT_FOLDERS]
+    present = [path for path in paths if host.link_target(path) == os.devnull or host.exists(path)]
+    if not present:
+        return None
+    masks = [path for path in present if host.link_target(path) == os.devnull]
+    written = host.read(STATE_DIR + "/written/driver" + present[0])
+    unchanged = (host.read(present[0]) or "") == written and not host.link_target(present[0])
+    ours = unchanged or host.resolve(present[0]).startswith("/opt/gpufleet/")
+    return {"path": (masks or present)[0], "state": "masked" if masks else "ours" if ours else "other"}

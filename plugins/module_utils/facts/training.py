@@ -29,10 +29,16 @@ def collect(host: Host) -> Dict[str, Any]:
             "horovod_builds": {tree: horovod_build(host, tree) for tree in trees if horovod_build(host, tree)},
             "builds": [os.path.basename(path) for path in host.glob(layout.BUILDS + "/*")],
             "openmpi_link": _link_state(host, layout.OPENMPI),
+            "openmpi_cuda": _is_cuda_aware(host),
             "interfaces": interfaces(host),
             "acs_bridges": acs_bridges(host),
         },
     }
+
+
+def _is_cuda_aware(host: Host) -> bool:
+    inputs = layout.read_json(host.path(os.path.join(layout.OPENMPI, layout.MANIFEST))).get("inputs") or {}
+    return any(flag.startswith("--with-cuda") for flag in inputs.get("flags", ()))
 
 
 def _link_state(host: Host, path: str) -> Optional[str]:
@@ -79,7 +85,7 @@ def _open_mpi_version(host: Host, mpirun: str) -> Optional[str]:
 def _conda(host: Host) -> Optional[str]:
     folders = [home + "/bin" for pattern in CONDA_HOMES for home in host.glob(pattern)] + list(SSH_PATH)
     tools = [layout.MICROMAMBA] + [folder + name for name in ("/micromamba", "/mamba", "/conda") for folder in folders]
-    return next((tool for tool in tools if os.access(host.path(tool), os.X_OK)), None)
+    return next((tool for tool in tools if os.access(host.path(tool), os.X_OK) and not host.doubt(tool)), None)
 
 
 def _environment_paths(host: Host) -> List[str]:

@@ -42,7 +42,7 @@ def survey(host: Optional[Host] = None) -> Survey:
             busy.update({unit["uuid"]: _in_use(jobs_on(gpu, unit)) for unit in units})
     if not reported:
         # Without nvidia-smi we cannot tell which GPU a process works on, so all are left alone.
-        holders = [item for item in processes.holders(host) if item["name"] not in DAEMONS + DISPLAY_SERVERS]
+        holders = [item for item in processes.all_holders(host) if item["name"] not in DAEMONS + DISPLAY_SERVERS]
         busy = dict.fromkeys(list(addresses) + [gpu["pci_address"] for gpu in ours], _in_use(holders))
     named = bool(reported) or all(gpu["uuid"] for gpu in ours)
     devices = list(addresses) if named and addresses else None

@@ -5,11 +5,11 @@
 import contextlib
 import glob
 import os
-import shutil
 from typing import Dict, List, Optional
 
 from ..changes import Changes
 from ..commands import require, run
+from ..deleting import delete
 from ..files import read_text
 from ..findings import Problem
 from ..ledger import read_bytes
@@ -38,7 +38,7 @@ def enrol_apt(repository: Repository, changes: Changes, renew: bool) -> None:
     else:
         _write_key(repository, key_path, changes, renew)
         for path, text in edits.items():
-            changes.write(path, text)
+            changes.edit(path, text)
         changes.write(source_path, repository.apt_source(key_path), 0o644)
     _keep(changes, "{0}/auth.conf.d/{1}.conf".format(APT, repository.id), repository.apt_login(), secret=True)
     # apt skips a file of preferences whose name has a dot, unless it ends in .pref.
@@ -73,7 +73,7 @@ def forget_metadata(identifier: str) -> None:
     hashed = "-" + "[0-9a-f]" * 16
     patterns = ["/var/cache/dnf/{0}" + hashed, "/var/cache/yum/*/*/{0}", "/var/lib/yum/repos/*/*/{0}"]
     for folder in [path for pattern in patterns for path in glob.glob(pattern.format(identifier))]:
-        shutil.rmtree(folder, ignore_errors=True)
+        delete(folder)
     for suffix in (".solv", "-filenames.solvx", "-presto.solvx", "-updateinfo.solvx", "-other.solvx"):
         with contextlib.suppress(FileNotFoundError):
             os.unlink("/var/cache/dnf/" + identifier + suffix)
@@ -83,7 +83,7 @@ def _write_key(repository: Repository, path: str, changes: Changes, renew: bool)
     keys = _keys_at(repository, path)
     usable = any(map(is_valid, keys))
     if changes.check_mode:
-        return changes.write(path, armored(keys) if usable else "key {0}\n".format(repository.fingerprints[0]), 0o644)
+        return changes.edit(path, armored(keys) if usable else "key {0}\n".format(repository.fingerprints[0]), 0o644)
     if not usable:
         keys = repository.fetch_keys()
     elif renew:
@@ -91,7 +91,7 @@ def _write_key(repository: Repository, path: str, changes: Changes, renew: bool)
         with contextlib.suppress(Problem):
             keys = repository.fetch_keys()
     make_readable_folder(os.path.dirname(path))
-    return changes.write(path, armored(keys), 0o644)
+    return changes.edit(path, armored(keys), 0o644)
 
 
 def _keep(changes: Changes, path: str, text: Optional[str], secret: bool = False) -> bool:

@@ -8,10 +8,10 @@ A module that lacks a file answers with `wanted`. The action plugin sends those 
 import contextlib
 import glob
 import os
-import shutil
 import time
 from typing import Any, Callable, Dict, Iterable, List, Optional
 
+from ..deleting import delete
 from ..ledger import CACHE_DIR
 from .fetch import free_bytes, make_readable_folder, through
 
@@ -56,12 +56,12 @@ class Inbox:
 
     def _clear_abandoned(self) -> None:
         """A controller that was killed while it sent can leave gigabytes."""
-        for other in glob.glob(os.path.join(os.path.dirname(self.folder), "*")):
+        for other in glob.glob(os.path.join(os.path.dirname(self.folder), "[0-9a-f]" * 32)):
             if os.path.getmtime(other) < time.time() - ABANDONED_SECONDS:
-                shutil.rmtree(other, ignore_errors=True)
+                delete(other)
 
     def clear(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+        delete(self.folder)
         with contextlib.suppress(OSError):
             os.rmdir(os.path.dirname(self.folder))
 

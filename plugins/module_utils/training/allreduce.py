@@ -13,7 +13,7 @@ import shlex
 import uuid
 from typing import Any, Dict, List, Optional
 
-from .. import commands
+from .. import commands, trust
 from ..findings import Finding, finding
 from . import allreduce_rank
 
@@ -88,6 +88,9 @@ def launch(job: Dict[str, Any]) -> commands.Result:
     argv += ["--mca", "gpufleet_proof", mark]
     argv += ["-x", "NCCL_DEBUG=INFO", "-x", "PYTHONNOUSERSITE=1", job["prefix"] + "/run", "python", "-c"]
     argv += [inspect.getsource(allreduce_rank), json.dumps(options)]
+    doubt = job["user"] in (None, "", "root") and trust.doubt_about_program(job["prefix"] + "/run")
+    if doubt:
+        raise trust.refusal(job["prefix"], doubt)
     said = commands.run(as_user(job["user"], argv), job["timeout"] + 60, cwd="/")
     if not said.ok:
         # A daemon that could not call back outlives mpirun. The brackets keep pkill's own shell from matching.

@@ -4,13 +4,13 @@
 
 import json
 import os
-import shutil
 from typing import Any, Callable, Dict, List
 from urllib.parse import urlsplit
 
-from .. import commands
+from .. import commands, trees
 from ..files import write_atomically
 from ..findings import Problem
+from ..ledger import Ledger
 from ..sources.mirror import mirrored
 from .job import Job
 from .layout import tree_build
@@ -28,14 +28,10 @@ def build(job: Job, order: Dict[str, Any], network: Dict[str, Any]) -> Dict[str,
         # Jobs may be running from it, so it is packed and not made again.
         return job.pack(prefix, manifest, ["bin/python"])
     # An environment holds its own path in many files, so it is made where it will live.
-    shutil.rmtree(prefix, ignore_errors=True)
-    try:
+    with trees.replacing(prefix, order["component"], Ledger()):
         _create(job, order, network)
         packages = _fill(job, order, network)
-    except Problem:
-        shutil.rmtree(prefix, ignore_errors=True)
-        raise
-    return job.pack(prefix, dict(manifest, packages=packages), ["bin/python"])
+        return job.pack(prefix, dict(manifest, packages=packages), ["bin/python"])
 
 
 def _create(job: Job, order: Dict[str, Any], network: Dict[str, Any]) -> None:

@@ -8,6 +8,7 @@ import shutil
 from typing import Any, Dict, List, Mapping, Optional, Sequence
 
 from .. import commands
+from ..deleting import delete
 from ..findings import Problem
 from ..ledger import CACHE_DIR
 from ..sources.mirror import mirrored
@@ -149,7 +150,7 @@ def _check_out(container: Container, source: Dict[str, str]) -> None:
         raise Problem("checksum-mismatch", message.format(source["folder"], source["ref"], commit, source["commit"]))
     # Its settings hold the address, which may hold a mirror's password.
     container.step("forget the address", ["git", "-C", source["folder"], "remote", "remove", "origin"])
-    shutil.rmtree(os.path.join(container.job.work, source["folder"], ".git", "logs"), ignore_errors=True)
+    delete(os.path.join(container.job.work, source["folder"], ".git", "logs"))
 
 
 def _configure(container: Container, order: Dict[str, Any]) -> None:

@@ -7,12 +7,12 @@ import contextlib
 import json
 import os
 import re
-import shutil
 import subprocess
 import time
 from typing import Any, Callable, Dict, Iterable, List, Mapping, Optional, Sequence
 
 from ..commands import require, run, search_path
+from ..deleting import delete
 from ..edge import as_problem
 from ..files import locked, sha256_of, write_atomically
 from ..findings import Problem, redact
@@ -84,7 +84,7 @@ class Job:
 
     def discard(self) -> None:
         if not self.is_running():
-            shutil.rmtree(self.folder, ignore_errors=True)
+            delete(self.folder)
 
     def step(
         self,
@@ -153,7 +153,7 @@ class Job:
 
     def _run(self, build: Callable[["Job"], Dict[str, Any]]) -> None:
         try:
-            shutil.rmtree(self.work, ignore_errors=True)
+            delete(self.work)
             os.makedirs(self.work)
             os.makedirs(self.cache, exist_ok=True)
             result = build(self)

@@ -103,6 +103,12 @@ def running_fingerprint(engine: str) -> Optional[str]:
     return words[1] if words[:1] == ["true"] and len(words) == 2 else None
 
 
+def is_on_its_port(service: Dict[str, Any]) -> bool:
+    """Whether our container runs and holds the port, so that no other program can be listening there."""
+    published = commands.run([service["engine"], "port", NAME, "8888/tcp"], 120).stdout.split()
+    return bool(running_fingerprint(service["engine"])) and "{address}:{port}".format(**service) in published
+
+
 def status_of(service: Dict[str, Any], token: Optional[str]) -> Optional[int]:
     address = "127.0.0.1" if service["address"] == "0.0.0.0" else service["address"]
     connection = http.client.HTTPConnection(address, service["port"], timeout=20)

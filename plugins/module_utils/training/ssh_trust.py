@@ -4,22 +4,27 @@
 
 import contextlib
 import glob
+import hashlib
 import os
 import pwd
 import re
 import shutil
-from typing import Any, Dict, Iterator, List, Optional
+from typing import Any, Dict, Iterator, List, Optional, Set
 
 from .. import commands
 from ..changes import Changes
-from ..files import write_atomically
+from ..deleting import delete, mount_points
+from ..files import locked, write_atomically
 from ..findings import Problem
 from .allreduce import host_of
-from .layout import MPI_SETTINGS
+from .layout import MPI_SETTINGS, read_json
 
+RECORD = MPI_SETTINGS + "/peers.json"
 KEYS = MPI_SETTINGS + "/keys"
 KNOWN_HOSTS = MPI_SETTINGS + "/known_hosts"
 CLIENT_SETTINGS = "/etc/ssh/ssh_config.d/gpufleet-mpi.conf"
+# Beside authorized_keys: a file for each node that uses this home, with the node's key.
+RESIDENTS = "gpufleet-nodes"
 TAG = "gpufleet-mpi"
 LIMITS = "no-agent-forwarding,no-port-forwarding,no-X11-forwarding"
 _KEY = re.compile(r"[\w@.-]+ [A-Za-z0-9+/]+={0,2}")
@@ -50,7 +55,8 @@ def own_keys(user: str, changes: Changes) -> Dict[str, Any]:
     }
 
 
-def trust(user: str, peers: List[Dict[str, Any]], changes: Changes) -> None:
+def trust(user: str, peers: List[Dict[str, Any]], retired: List[str], changes: Changes) -> None:
+    """`retired` holds the keys of nodes that have left the inventory."""
     peers = [peer for peer in peers if peer["user"] == user and _KEY.fullmatch(peer["public_key"] or "")]
     known = [
         "{0} {1}\n".format(host_of(peer), key) for peer in peers for key in peer["host_keys"] if _KEY.fullmatch(key)
@@ -64,12 +70,18 @@ def trust(user: str, peers: List[Dict[str, Any]], changes: Changes) -> None:
             "    GlobalKnownHostsFile {0} /etc/ssh/ssh_known_hosts".format(KNOWN_HOSTS),
         ]
         changes.write(CLIENT_SETTINGS, "\n".join(lines) + "\n")
-    _authorize(user, [_entry(peer) for peer in peers], changes)
+    _authorize(user, [_entry(peer) for peer in peers], retired, changes)
+
+
+def withdraw_recorded(changes: Changes) -> None:
+    user = read_json(RECORD).get("user")
+    if user:
+        withdraw(user, changes)
 
 
 def withdraw(user: str, changes: Changes) -> None:
     with contextlib.suppress(KeyError):
-        _authorize(pwd.getpwnam(user).pw_name, [], changes)
+        _authorize(pwd.getpwnam(user).pw_name, [], [_public(os.path.join(KEYS, user) + ".pub")], changes)
     for path in (CLIENT_SETTINGS, KNOWN_HOSTS):
         changes.remove(path)
     # Deleted outright: the ledger would keep a copy of the private key.
@@ -95,20 +107,58 @@ def _entry(peer: Dict[str, Any]) -> str:
     return "{0}{1} {2} {3}".format(source, LIMITS, peer["public_key"], TAG)
 
 
-def _authorize(user: str, entries: List[str], changes: Changes) -> None:
+def _authorize(user: str, entries: List[str], retired: List[str], changes: Changes) -> None:
     """As the user: root may be squashed on a shared home, and must not follow a link that the user has made."""
-    owner = account(user)
-    with _as(owner):
+    owner, own_key = account(user), _public(os.path.join(KEYS, user) + ".pub")
+    with _as(owner), contextlib.ExitStack() as stack:
         path = os.path.realpath(os.path.join(owner.pw_dir, ".ssh", "authorized_keys"))
+        folder = os.path.join(owner.pw_dir, ".ssh", RESIDENTS)
+        if not entries and not os.path.exists(path):
+            return
+        if not changes.check_mode:
+            os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+            stack.enter_context(locked(folder + "/.lock", 120))
         before = _read(path)
-        after = with_entries(before or "", entries)
+        residents = {_public(file) for file in glob.glob(glob.escape(folder) + "/*")}
+        after = with_entries(before or "", _with_others(before or "", entries, residents, retired, _is_mounted(path)))
         if after != (before or ""):
             changes.paths.append(path)
-            if not changes.check_mode:
-                os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
-                if before and not os.path.exists(path + ".before-gpufleet"):
-                    shutil.copy(path, path + ".before-gpufleet")
-                write_atomically(path, after.encode("utf-8", "surrogateescape"), 0o600)
+        if changes.check_mode:
+            return
+        if after != (before or ""):
+            if before and not os.path.exists(path + ".before-gpufleet"):
+                shutil.copy(path, path + ".before-gpufleet")
+            write_atomically(path, after.encode("utf-8", "surrogateescape"), 0o600)
+        for key in retired:
+            delete(_resident_file(folder, key))
+        if entries and own_key not in residents:
+            write_atomically(_resident_file(folder, own_key), own_key.encode())
+        if not glob.glob(glob.escape(folder) + "/*"):
+            delete(folder)
+
+
+def _with_others(text: str, entries: List[str], residents: Set[str], retired: List[str], mounted: bool) -> List[str]:
+    """Nodes that share a home share this file, so the lines of those that still live there stay."""
+    lines = [line.strip() for line in text.splitlines() if line.rstrip().endswith(" " + TAG)]
+    # Release 1.0 kept no list of residents, and any home on a file system of its own may have some.
+    staying = (residents or (set(map(_key_in, lines)) if mounted else set())) - set(retired)
+    # A resident that is leaving cannot know which other keys those that stay rely on.
+    if staying and not entries:
+        staying = set(map(_key_in, lines)) - set(retired)
+    others = [line for line in lines if _key_in(line) in staying - set(map(_key_in, entries))]
+    return lines if set(lines) == set(entries + others) else entries + others
+
+
+def _key_in(line: str) -> str:
+    return " ".join(line.split()[-3:-1])
+
+
+def _resident_file(folder: str, key: str) -> str:
+    return os.path.join(folder, hashlib.sha256(key.encode()).hexdigest()[:16])
+
+
+def _is_mounted(path: str) -> bool:
+    return any(path.startswith(point + "/") for point in mount_points())
 
 
 @contextlib.contextmanager

@@ -1,29 +1,49 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Putting files back as they were, and deleting our trees."""
+"""Putting files back as they were."""
 
 import contextlib
 import os
-import re
-import shutil
 import stat
-import time
 from typing import Any, Dict, Iterable, List, Optional
 
-from ..files import link_atomically, read_text, write_atomically
+from ..deleting import is_within
+from ..files import link_atomically, write_atomically
 from ..findings import Finding, Problem, finding
-from ..ledger import Ledger, copy_with_owner, read_bytes
+from ..ledger import Ledger, backup_place, copy_with_owner, read_bytes
 from ..merge import without_our_edit
-
-BACKUPS = "/var/backups/gpufleet"
 
 
 class Restorer:
-    def __init__(self, ledger: Ledger, backups: str = BACKUPS) -> None:
+    def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
-        self.backups = backups
-        self.folder = os.path.join(backups, time.strftime("%Y%m%dT%H%M%S"))
         self.findings: List[Finding] = []
+
+    def is_replaced(self, component: str, entry: Dict[str, Any], path: str) -> bool:
+        """Whether the site has put something of its own where we had a file or a link."""
+        if not os.path.lexists(path):
+            return False
+        before, written = entry["files"][path] or {}, self.ledger.written(component, path)
+        linked = entry.get("links", {}).get(path)
+        if os.path.islink(path):
+            target = os.readlink(path)
+            if linked is None and written is None:
+                return target != before.get("link") and not self._may_be_our_link(path)
+            return target not in (linked, before.get("link"))
+        current, original = read_bytes(path), read_bytes(before.get("backup", ""))
+        if current is None or current == original:
+            return current is None
+        if written is None:
+            return linked is not None
+        ours = set(written.split(b"\n")) - {b""}
+        return bool(ours) and not written.startswith(b"{") and ours.isdisjoint(current.split(b"\n"))
+
+    def _may_be_our_link(self, path: str) -> bool:
+        """Release 1.0 did not note where its links lead: into its trees, or to a unit of the same name."""
+        target = os.path.normpath(os.path.join(os.path.dirname(path), os.readlink(path)))
+        places = self.ledger.ours("trees") | self.ledger.ours("files")
+        enables = ".wants/" in path and os.path.basename(target) == os.path.basename(path)
+        return enables or any(is_within(target, place) for place in places)
 
     def restore(self, component: str, entry: Dict[str, Any], path: str) -> None:
         """Safe to repeat. What the site has changed since stays, or is saved aside with a warning."""
@@ -31,8 +51,8 @@ class Restorer:
         original = read_bytes(before["backup"]) if "backup" in before else None
         if "backup" in before and original is None:
             self._warn("The saved original of {0} is gone, so the file stays as it is.".format(path))
-        elif os.path.isdir(path) and not os.path.islink(path):
-            self._warn("{0} has become a folder, and stays.".format(path))
+        elif self.is_replaced(component, entry, path):
+            self.findings.append(finding("uninstall-kept", "{0} stays, because the site has replaced it.".format(path)))
         elif not self._keeps_site_edits(component, path, original, path in entry.get("entangled", ())):
             _put_back(path, before)
 
@@ -49,9 +69,7 @@ class Restorer:
             message = "{0} was edited after gpufleet wrote it; those edits stay.".format(path)
             self.findings.append(finding("uninstall-kept", message))
             return True
-        os.makedirs(os.path.dirname(self.backups), exist_ok=True)
-        os.makedirs(self.backups, 0o700, exist_ok=True)
-        copy = os.path.join(self.folder, path.lstrip("/"))
+        copy = backup_place(path)
         copy_with_owner(path, copy)
         fate = "removed" if original is None else "restored"
         self._warn("{0} is {1}. It may hold edits that are not gpufleet's; a copy is {2}.".format(path, fate, copy))
@@ -73,31 +91,7 @@ def _put_back(path: str, before: Dict[str, str]) -> None:
             os.unlink(path)
 
 
-def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip("/") + "/")
-
-
-def check_trees(trees: Iterable[str], mounts: Optional[str] = None) -> None:
-    """Deleting through a mount would reach data that is not ours."""
-    table = read_text("/proc/self/mounts") or "" if mounts is None else mounts
-    escaped = [line.split()[1] for line in table.splitlines()]
-    points = [re.sub(r"\\([0-7]{3})", lambda code: chr(int(code.group(1), 8)), point) for point in escaped]
+def check_trees(trees: Iterable[str]) -> None:
     for tree in trees:
         if not os.path.isabs(tree) or os.path.normpath(tree) != tree or tree.count("/") < 2 or tree == "/usr/local":
             raise Problem("file-unusable", "The ledger lists {0}, which cannot be a folder of ours.".format(tree))
-        inside = [] if os.path.islink(tree) else [p for p in points if is_within(p, os.path.realpath(tree))]
-        if inside:
-            raise Problem("node-busy", "Something is mounted in {0}.".format(tree), inside, "Unmount it and run again.")
-
-
-def remove_tree(path: str) -> None:
-    if os.path.isdir(path) and not os.path.islink(path):
-        shutil.rmtree(path)
-    elif os.path.lexists(path):
-        os.unlink(path)
-
-
-def remove_if_empty(folders: Iterable[str]) -> None:
-    for folder in sorted(folders, reverse=True):
-        with contextlib.suppress(OSError):
-            os.rmdir(folder)

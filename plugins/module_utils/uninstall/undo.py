@@ -7,18 +7,23 @@ import os
 import pwd
 from typing import Any, Dict, List, Optional
 
-from .. import boot
+from .. import boot, services
+from ..changes import Changes
 from ..commands import require, run, which
+from ..deleting import delete, is_within, remove_if_empty
 from ..driver import loading, runfile
 from ..findings import Finding, Problem, finding
+from ..in_use import refuse_if_used
 from ..ledger import CACHE_DIR, Ledger
 from ..sources.engines import Store
 from ..sources.enrol import forget_metadata
 from ..sources.manager import Manager
 from ..sources.registry import parse_image
 from ..sources.transactions import manager_for
+from ..training import jupyter, ssh_trust
 from . import activity, packages
-from .restore import Restorer, check_trees, is_within, remove_if_empty, remove_tree
+from .folders import Folders
+from .restore import Restorer, check_trees
 
 INSTALLER_LEFTOVERS = [
     "/etc/modprobe.d/nvidia-installer-disable-nouveau.conf",
@@ -40,6 +45,7 @@ class Uninstall:
         everything = ledger.components()
         self.entries = {name: everything[name] for name in params["components"] if name in everything}
         self.staying = [name for name in everything if name not in self.entries and name != "kernel"]
+        self.folders = Folders(self.listed("trees"), bool(self.entries) and not self.staying, ledger)
         self.findings: List[Finding] = []
         self.driver: Optional[Dict[str, Any]] = loading.observe() if "driver" in self.entries else None
 
@@ -47,27 +53,58 @@ class Uninstall:
         return list(dict.fromkeys(name for entry in self.entries.values() for name in entry.get(section, ())))
 
     def summary(self) -> Dict[str, Any]:
-        sections = ("units", "runfiles", "images", "files", "trees", "packages", "users")
-        lines = ["{0}: {1}\n".format(section, name) for section in sections for name in self.listed(section)]
-        return {"changed": bool(self.entries), "components": list(self.entries), "diff": {"prepared": "".join(lines)}}
+        """What would go. Made before the work, which changes the answer."""
+        restorer = Restorer(self.ledger)
+        files = [
+            path
+            for component, entry in self.entries.items()
+            for path in entry.get("files", ())
+            if path not in self.params["keep_files"] and not restorer.is_replaced(component, entry, path)
+        ]
+        going = {section: self.listed(section) for section in ("units", "images", "packages", "users")}
+        going.update(files=files, runfiles=self.listed("runfiles") if self._owns_runfile() else [])
+        going["files"] += list(filter(os.path.exists, INSTALLER_LEFTOVERS)) if going["runfiles"] else []
+        going["files"] += self._ledger_files() if self.entries and not self.staying else []
+        lines = ["{0}: {1}".format(section, name) for section, names in going.items() for name in names]
+        shown = "".join(line + "\n" for line in lines + self.folders.describe(files))
+        return {"changed": bool(self.entries), "components": list(self.entries), "diff": {"prepared": shown}}
 
-    def refuse_if_busy(self, containers: bool) -> None:
+    def refuse_if_busy(self) -> None:
         check_trees(self.listed("trees"))
-        containers = containers and "containers" in self.entries
-        busy = activity.busy_processes(self.listed("trees"), containers, self.listed("units"))
-        if busy:
-            raise Problem("node-busy", "Processes are using what would be removed.", busy)
+        refuse_if_used(self.folders.losing_files(), self.listed("units"))
+        own = [jupyter.NAME] if "jupyter" in self.entries else []
+        running = activity.running_containers(own) if "containers" in self.entries else []
+        if running:
+            raise Problem("node-busy", "Processes are using what would be removed.", running)
+        needing = ["The service {0}".format(unit) for unit in services.dependants(self._our_units())]
+        if self._owns_driver():
+            needing += ["The module {0}".format(name) for name in loading.guest_modules()]
+        if needing:
+            message = "What would be removed is needed by something that runs."
+            raise Problem("node-busy", message, needing, "Stop or unload what the evidence names, and run again.")
+
+    def _our_units(self) -> List[str]:
+        """Less those that the site has replaced with its own; with the driver, whatever daemons it has."""
+        restorer, daemons = Restorer(self.ledger), [name + ".service" for name in loading.DAEMONS]
+        theirs = {
+            os.path.basename(path)
+            for component, entry in self.entries.items()
+            for path in entry.get("files", ())
+            if os.path.dirname(path) == "/etc/systemd/system" and restorer.is_replaced(component, entry, path)
+        }
+        return [unit for unit in self.listed("units") if unit not in theirs] + (daemons if self._owns_driver() else [])
 
     def apply(self) -> None:
         manager = manager_for(self.params["manager"])
         if self.listed("packages") or self.listed("holds"):
             manager.wait_for_lock(self.params["lock_timeout"])
         self._stop()
+        if "horovod" in self.entries:
+            ssh_trust.withdraw_recorded(Changes("horovod", False, self.ledger))
         self._remove_images()
         self._remove_runfile()
         self._restore_files()
-        for tree in self.listed("trees"):
-            remove_tree(tree)
+        self.findings += self.folders.remove()
         self._remove_packages(manager)
         self._remove_users()
         self._settle()
@@ -82,16 +119,12 @@ class Uninstall:
         return self._owns_runfile() or bool(packaged)
 
     def _stop(self) -> None:
-        """The last point at which a refusal leaves the node as it was. Jupyter's own container ends with its unit."""
-        self.refuse_if_busy(containers=False)
-        stopped = activity.stop_units(self.listed("units"))
-        try:
-            self.refuse_if_busy(containers=True)
-            if self._owns_driver():
-                loading.unload_or_refuse(loading.observe())
-        except Problem:
-            activity.start_units(stopped)
-            raise
+        """The last point at which a refusal leaves the node as it was. Only trying shows whether the driver unloads."""
+        self.refuse_if_busy()
+        if self._owns_driver():
+            loading.unload_or_refuse(loading.observe())
+            loading.forget_suspended()
+        activity.stop_units(self._our_units())
 
     def _remove_images(self) -> None:
         for item in self.listed("images"):
@@ -121,15 +154,15 @@ class Uninstall:
             evidence = ["{0}: {1}".format(key, facts[key]) for key in ("library_version", "on_disk_version", "dkms")]
             raise Problem("uninstall-failed", "nvidia-uninstall left parts of the driver behind.", evidence)
         for path in INSTALLER_LEFTOVERS:
-            remove_tree(path)
+            delete(path)
 
     def _restore_files(self) -> None:
-        restorer, trees = Restorer(self.ledger), self.listed("trees")
+        restorer = Restorer(self.ledger)
         for component, entry in self.entries.items():
             for path in sorted(entry.get("files", ())):
                 if path in self.params["keep_files"] and os.path.exists(path):
                     self._kept("{0} stays: a signing key is enrolled at the console, and serves again.".format(path))
-                elif not any(is_within(path, tree) for tree in trees):
+                elif not any(is_within(path, tree) for tree in self.folders.whole):
                     restorer.restore(component, entry, path)
         self.findings += restorer.findings
 
@@ -176,7 +209,7 @@ class Uninstall:
             if (
                 "containers" in self.entries
                 and any(is_within(path, folder) for path in paths)
-                and loading.is_active(unit)
+                and services.is_active(unit)
             ):
                 require(run(["systemctl", "restart", unit], activity.STOP_SECONDS), "uninstall-failed")
         for path in paths:
@@ -195,13 +228,15 @@ class Uninstall:
         if self.staying:
             self.ledger.add(self.staying[0], "folders", filter(os.path.isdir, folders))
             return
-        for path in glob.glob(CACHE_DIR + "/*"):
-            remove_tree(path)
-        if not self.ledger.components():
-            names = ["ledger.json", "originals", "written", "*.lock"]
-            for path in [path for name in names for path in glob.glob(os.path.join(self.ledger.folder, name))]:
-                remove_tree(path)
+        for path in self._ledger_files():
+            delete(path)
         remove_if_empty([CACHE_DIR, self.ledger.folder, "/opt/gpufleet"])
+
+    def _ledger_files(self) -> List[str]:
+        if set(self.ledger.components()) - set(self.entries):
+            return []
+        names = ["ledger.json", "originals", "written", "ledger.lock", "engines.lock", "unpack.lock"]
+        return [path for path in (os.path.join(self.ledger.folder, name) for name in names) if os.path.exists(path)]
 
     def _kept(self, message: str, evidence: Optional[List[str]] = None) -> None:
         self.findings.append(finding("uninstall-kept", message, evidence or ()))

@@ -9,12 +9,13 @@ import signal
 from typing import Any, Dict, List, Optional
 
 from ..commands import require, run
-from ..driver import loading
+from ..driver import gpu_settings, loading
 from ..facts import processes
 from ..facts.host import Host
 from ..files import read_text
 from ..findings import Problem
-from . import gpu_settings, state
+from ..services import dependants, is_active
+from . import state
 from .waiting import until_none
 
 Holder = Dict[str, Any]
@@ -22,6 +23,7 @@ Holder = Dict[str, Any]
 # Pods of DaemonSets, which a drain leaves alone and the kubelet would restart at once. Names are cut to 15 letters.
 CLUSTER_AGENTS = ("nvidia-device-p", "gpu-feature-dis", "dcgm-exporter", "nv-hostengine", "mps-control-dae")
 KUBELETS = ("kubelet", "k3s", "k3s-agent", "rke2-server", "rke2-agent")
+ENGINES = ("containerd", "docker", "docker.socket", "crio")
 GRACE_SECONDS = 30
 
 
@@ -33,6 +35,7 @@ def unit_of(cgroups: str) -> Optional[str]:
 
 def release(services: List[str], timeout: int, kill_jobs: bool) -> Dict[str, Any]:
     """Until every job has ended nothing is stopped, so running out of time leaves the node as it was."""
+    loading.refuse_unloadable_guests()
     jobs = until_none(lambda: [holder for holder in _holders() if _is_job(holder, services)], timeout)
     if jobs and not kill_jobs:
         message = "Processes were still using the GPUs after {0} s.".format(timeout)
@@ -40,9 +43,11 @@ def release(services: List[str], timeout: int, kill_jobs: bool) -> Dict[str, Any
     holders = _holders()
     agents = [holder for holder in holders if holder["in_pod"] and holder["name"] in CLUSTER_AGENTS]
     units = {holder["unit"] for holder in holders if holder["unit"] in services}
-    units |= {unit for unit in list(loading.DAEMONS) + list(KUBELETS if agents else ()) if loading.is_active(unit)}
+    units |= {unit for unit in list(loading.DAEMONS) + list(KUBELETS if agents else ()) if is_active(unit)}
+    units |= set(dependants(sorted(units)))
     if "gpus" not in state.read():
         state.remember("gpus", gpu_settings.read())
+    state.remember("modules", loading.stacked_modules())
     with state.editing() as stored:
         stored["services"] = sorted(units | set(stored.get("services", ())))
     # The driver's own daemons go when it is unloaded.
@@ -52,22 +57,15 @@ def release(services: List[str], timeout: int, kill_jobs: bool) -> Dict[str, Any
     return {"changed": bool(units or jobs), "stopped": sorted(units), "killed": loading.other_holders(jobs)}
 
 
-def give_back() -> Dict[str, Any]:
-    """The driver's daemons first, for settings last only under them; the others once the GPUs are as they were."""
+def give_back(only_for_proofs: bool) -> Dict[str, Any]:
+    """A service that took a GPU before the proofs would keep them from running, so most wait until afterwards."""
     stored = state.read()
-    idle = [unit for unit in stored.get("services", ()) if not loading.is_active(unit)]
-    for unit in idle:
-        if unit in loading.DAEMONS:
-            loading.start(unit)
-    restored = gpu_settings.restore(stored.get("gpus") or [])
-    for unit in idle:
-        if unit not in loading.DAEMONS:
-            loading.start(unit)
-    return {"changed": bool(idle or restored), "started": idle, "restored": restored}
+    units = [unit for unit in stored.get("services", ()) if not only_for_proofs or unit in ENGINES + KUBELETS]
+    return loading.bring_back(stored, units)
 
 
 def _holders() -> List[Holder]:
-    found = processes.holders(Host())
+    found = processes.all_holders(Host())
     for holder in found:
         cgroups = read_text("/proc/{0}/cgroup".format(holder["pid"])) or ""
         holder.update(unit=unit_of(cgroups), in_pod="kubepods" in cgroups)

@@ -13,6 +13,7 @@ from typing import Any, Dict, List, Optional
 
 from ..changes import Changes
 from ..commands import require, run
+from ..deleting import delete
 from ..driver import dkms
 from ..files import locked, read_text, write_atomically
 from ..findings import Problem
@@ -116,7 +117,7 @@ def _ready(stage: Stage, kernel: str) -> str:
 def _make_ready(stage: Stage, kernel: str) -> None:
     """The modules as make leaves them, without the compression that DKMS may have added."""
     unfinished = os.path.join(stage.folder, "unfinished")
-    shutil.rmtree(unfinished, ignore_errors=True)
+    delete(unfinished)
     os.mkdir(unfinished)
     for module in glob.glob(stage.build_of(kernel) + "/*/module/*.ko*"):
         copy = shutil.copy(module, unfinished)

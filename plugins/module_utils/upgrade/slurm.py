@@ -31,6 +31,14 @@ def drain(timeout: int, kill_jobs: bool) -> Dict[str, Any]:
     return {"changed": not was_drained}
 
 
+def require_drained() -> Dict[str, Any]:
+    name = _node_name()
+    if not _status(name)[0]:
+        fix = "Run: scontrol update NodeName={0} State=DRAIN Reason=burn-in".format(name)
+        raise Problem("node-not-drained", "Slurm may start a job on the node.", fix=fix)
+    return {"changed": False}
+
+
 def resume() -> Dict[str, Any]:
     """A node that someone else drained, before us or since, stays drained."""
     if state.read().get("slurm_was_drained", True):

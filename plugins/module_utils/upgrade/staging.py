@@ -14,6 +14,7 @@ from typing import Any, Dict, List
 from ..boot import kernels_to_build_for, running_kernel
 from ..changes import Changes
 from ..commands import require, run
+from ..deleting import delete, remove_if_empty
 from ..driver import dkms
 from ..files import locked, read_text, write_atomically
 from ..findings import Problem
@@ -77,8 +78,13 @@ def prepare(stage: Stage, params: Dict[str, Any], kernels: List[str], changes: C
 def discard() -> bool:
     with locked(LOCK, 3600):
         present = os.path.isdir(root())
-        for folder in (root(), os.path.dirname(PACKAGES)):
-            shutil.rmtree(folder, ignore_errors=True)
+        # By name, since the cache may be a link to a folder that has a `stage` of its own.
+        for folder in (root(), PACKAGES):
+            for path in glob.glob(folder + "/[0-9][0-9][0-9].*-open*") + glob.glob(
+                folder + "/[0-9][0-9][0-9].*-proprietary*"
+            ):
+                delete(path)
+        remove_if_empty([root(), PACKAGES, os.path.dirname(PACKAGES)])
     return present
 
 
@@ -112,7 +118,7 @@ def copy_installed(stage: Stage) -> bool:
     for built in glob.glob(live + "/*/*/module"):
         kernel = built.split(os.sep)[-3]
         if kernel not in ("source", "build"):
-            shutil.rmtree(stage.build_of(kernel), ignore_errors=True)
+            delete(stage.build_of(kernel))
             shutil.copytree(os.path.join(live, kernel), stage.build_of(kernel))
     publish_source(stage, live + "/source", read_text(live + "/source/dkms.conf") or "")
     return True
@@ -133,14 +139,14 @@ def _write_source(stage: Stage, flags: List[str], ignore_mismatch: bool) -> None
 
 def publish_source(stage: Stage, origin: str, configuration: str) -> None:
     unfinished = stage.source + ".new"
-    shutil.rmtree(unfinished, ignore_errors=True)
+    delete(unfinished)
     shutil.copytree(origin, unfinished)
     write_atomically(unfinished + "/dkms.conf", configuration.encode())
     os.rename(unfinished, stage.source)
 
 
 def compile_for(stage: Stage, kernel: str, timeout: int, lock: int) -> None:
-    shutil.rmtree(stage.build_of(kernel), ignore_errors=True)
+    delete(stage.build_of(kernel))
     link = os.path.join(stage.tree, stage.name, stage.version, "source")
     os.makedirs(os.path.dirname(link), exist_ok=True)
     if not os.path.lexists(link):

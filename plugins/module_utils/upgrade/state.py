@@ -5,8 +5,10 @@
     {"format": 1,
      "owner": null | {"id", "controller", "expires"},
      "phase": null | "draining" | "swapping" | "rolling-back",      anything but null: unfinished, perhaps drained
-     "work": {"old": null | {version, flavor, method}, "new": {...}, "swaps": bool, "kernel": null | {"old", "new"}},
-     "slurm_was_drained": bool, "services": [units that we stopped], "gpus": [their settings]}
+     "work": {"old": null | {version, flavor, method}, "new": {...}, "swaps": bool, "kernel": null | {"old", "new"},
+              "by": "site" | "upgrade", "old_is_ours": bool},
+     "slurm_was_drained": bool, "services": [units that we stopped], "gpus": [their settings],
+     "modules": [those that sat on the driver]}
 
 Each entry is written before the step that it describes, and every step can be done twice.
 """

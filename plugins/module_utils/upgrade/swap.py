@@ -10,6 +10,7 @@ from typing import Any, Dict, List
 from ..boot import running_kernel
 from ..changes import Changes
 from ..commands import require, run
+from ..deleting import delete
 from ..driver import dkms, loading, runfile
 from ..files import locked
 from ..findings import Problem
@@ -20,7 +21,8 @@ from .staging import Stage
 TIMEOUT = 1800
 
 
-def swap(stage: Stage, extra_flags: List[str], may_reboot: bool, changes: Changes) -> Dict[str, Any]:
+def swap(stage: Stage, extra_flags: List[str], may_reboot: bool, claim: bool, changes: Changes) -> Dict[str, Any]:
+    """Without `claim` the driver is the site's own, on its way back."""
     with locked(loading.DRIVER_LOCK, TIMEOUT) as lock:
         facts = loading.observe()
         kernels = [kernel for kernel in stage.built_kernels() if os.path.isdir("/lib/modules/" + kernel)]
@@ -31,10 +33,13 @@ def swap(stage: Stage, extra_flags: List[str], may_reboot: bool, changes: Change
         if running_kernel() not in kernels:
             raise Problem("driver-install-failed", "Driver {0} is not staged for this kernel.".format(stage.version))
         (loading.unload if may_reboot else loading.unload_or_refuse)(facts)
-        changes.claim("runfiles", stage.version)
+        if claim:
+            changes.claim("runfiles", stage.version)
         _install_user_space(stage, extra_flags, lock)
         _remove_modules(changes, lock)
-        _install_modules(stage, kernels, changes, lock)
+        if claim:
+            changes.claim("trees", "/usr/src/nvidia-" + stage.version)
+        _install_modules(stage, kernels, lock)
         wrong = runfile.shortcomings(loading.observe(), stage.version, stage.flavor, running_kernel())
         if wrong:
             raise Problem(
@@ -60,16 +65,15 @@ def _remove_modules(changes: Changes, lock: int) -> None:
     for source in glob.glob(dkms.TREE + "/nvidia/*/source"):
         folder = os.path.dirname(source)
         run(["dkms", "remove", "-m", "nvidia", "-v", os.path.basename(folder), "--all"], TIMEOUT, pass_fds=[lock])
-        shutil.rmtree(folder, ignore_errors=True)
+        delete(folder)
     for tree in changes.ledger.components().get(changes.component, {}).get("trees", ()):
         if tree.startswith("/usr/src/nvidia-"):
-            shutil.rmtree(tree, ignore_errors=True)
+            delete(tree)
 
 
-def _install_modules(stage: Stage, kernels: List[str], changes: Changes, lock: int) -> None:
+def _install_modules(stage: Stage, kernels: List[str], lock: int) -> None:
     source, registered = "/usr/src/nvidia-" + stage.version, os.path.join(dkms.TREE, "nvidia", stage.version)
-    changes.claim("trees", source)
-    shutil.rmtree(source, ignore_errors=True)
+    delete(source)
     shutil.copytree(stage.source, source)
     for kernel in kernels:
         shutil.copytree(stage.build_of(kernel), os.path.join(registered, kernel))

@@ -33,15 +33,18 @@ PARTS = (
 
 
 def collect(folder: Path, settings: Settings) -> list[Path]:
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    pack_collection(folder)
-    shutil.copyfile(ROOT / "requirements.txt", folder / "requirements.txt")
-    arguments = ["--only-binary=:all:", "--requirement", str(folder / "requirements.txt")]
-    arguments += settings["bundle_pip_arguments"] or [f"ansible-core=={ansible_version}"]
-    with through_proxy(settings):
-        pip_download(arguments, folder / "wheels", "Ansible and the collection's other requirements")
-    return [path for path in folder.rglob("*") if path.is_file()]
+    """Made beside the folder and then moved in, since a user may keep files of their own there."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".controller-") as scratch:
+        fresh = Path(scratch)
+        pack_collection(fresh)
+        shutil.copyfile(ROOT / "requirements.txt", fresh / "requirements.txt")
+        arguments = ["--only-binary=:all:", "--requirement", str(fresh / "requirements.txt")]
+        arguments += settings["bundle_pip_arguments"] or [f"ansible-core=={ansible_version}"]
+        with through_proxy(settings):
+            pip_download(arguments, fresh / "wheels", "Ansible and the collection's other requirements")
+        shutil.copytree(fresh, folder, dirs_exist_ok=True)
+        return [folder / path.relative_to(fresh) for path in fresh.rglob("*") if path.is_file()]
 
 
 def pack_collection(folder: Path) -> None:

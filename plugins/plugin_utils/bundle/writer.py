@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
+from ...module_utils.deleting import remove_if_empty
 from ...module_utils.files import write_atomically
 from ...module_utils.findings import Problem
 from ...module_utils.sources.registry import parse_image
@@ -19,8 +20,6 @@ from ..sources import Artifact, fetch_here, remembered_sha256, save_image_here
 from . import controller
 from .manifest import FORMAT, MANIFEST, SECTIONS, Bundle, image_key, public_url
 from .needs import Needs
-
-FOLDERS = ("files", "images", "packages", products.IN_BUNDLE, "controller")
 
 
 class Writer:
@@ -40,6 +39,7 @@ class Writer:
 
     def add_packages(self, key: str, archive: Path) -> None:
         target = self.folder / "packages" / key
+        # A package repository with its index, which is made anew as a whole.
         shutil.rmtree(target, ignore_errors=True)
         with tarfile.open(archive) as tar:
             for member in tar:
@@ -65,7 +65,7 @@ class Writer:
         for path in set(paths):
             self.manifest["files"][self._name(path)] = {"sha256": remembered_sha256(path), "size": path.stat().st_size}
         self._write_manifest()
-        self._prune()
+        self._prune(before["files"])
         size = sum(entry["size"] for entry in self.manifest["files"].values())
         counts = {"nodes": len(needs.drafts), "files": len(self.manifest["files"]), "mib": size >> 20}
         return {"changed": self.manifest != before, "folder": str(self.folder), **counts}
@@ -86,13 +86,16 @@ class Writer:
         self.manifest["images"][key] = self._name(path)
         return path
 
-    def _prune(self) -> None:
-        for path in sorted((path for name in FOLDERS for path in (self.folder / name).rglob("*")), reverse=True):
-            if path.is_dir() and not path.is_symlink():
-                if not any(path.iterdir()):
-                    path.rmdir()
-            elif self._name(path) not in self.manifest["files"]:
+    def _prune(self, earlier: Mapping[str, Any]) -> None:
+        """Only what the earlier manifest lists, and is still as it says."""
+        for lock in self.folder.glob("*/downloads.lock"):
+            lock.unlink()
+        for name in earlier.keys() - self.manifest["files"].keys():
+            path = self.folder / name
+            inside = path.resolve() == self.folder.resolve() / name
+            if inside and path.is_file() and remembered_sha256(path) == earlier[name]["sha256"]:
                 path.unlink()
+                remove_if_empty(str(parent) for parent in path.parents if self.folder in parent.parents)
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self.folder).as_posix()

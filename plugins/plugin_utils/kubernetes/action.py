@@ -14,7 +14,7 @@ from ...module_utils import commands, kubectl
 from ...module_utils.findings import Problem
 from ..action import Action
 from ..data import plain
-from ..node import FACT_KEYS, Node
+from ..node import FACTS, Node
 from .client import Kubectl
 from .topology import node_name
 
@@ -31,7 +31,7 @@ class ClusterAction(Action):
 
     @functools.cached_property
     def node(self) -> Node:
-        facts = {key: self.fact(key) for key in FACT_KEYS}
+        facts = self.fact(FACTS)
         return Node.from_facts(self.variables["inventory_hostname"], facts, tuple(self.variables["group_names"]))
 
     @functools.cached_property

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterable, Mapping
 
 from ...module_utils.findings import Problem
-from ..settings import Settings, nearest
+from ..settings import Settings
+from ..spelling import nearest
 from .kubeadm_config import API_VERSIONS, PATCH_TARGETS
 
 _LABEL = r"[a-z0-9]([a-z0-9-]*[a-z0-9])?"

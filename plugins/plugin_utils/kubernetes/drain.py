@@ -31,12 +31,19 @@ def drain(kubectl: Kubectl, name: str, timeout: int, kill_jobs: bool, options: S
     left = timeout if jobs else max(int(deadline - time.monotonic()), min(timeout, 30), 1)
     # Bare pods that have ended, or that we may kill, need --force; no other bare pod is left by now.
     arguments = ["drain", name, "--ignore-daemonsets", "--force", f"--timeout={left}s", *options]
+    # Without this kubectl refuses a pod that has an emptyDir, which may hold a notebook's only copy of its work.
+    arguments += ["--delete-emptydir-data"] * kill_jobs
     result = kubectl.attempt(*arguments, timeout=left + 60)
     if not result.ok:
         late = "timeout" in result.output or "deadline" in result.output
         raise Problem(
             "drain-timeout" if late else "drain-failed", "The node's pods could not be evicted.", result.tail(8)
         )
+
+
+def require_cordon(kubectl: Kubectl, name: str) -> None:
+    if not (kubectl.node(name) or {}).get("spec", {}).get("unschedulable"):
+        raise Problem("node-not-drained", "Kubernetes may place a job on the node.", fix=f"Run: kubectl cordon {name}")
 
 
 def release(kubectl: Kubectl, name: str) -> None:

@@ -26,6 +26,7 @@ def deploy(kubectl: Kubectl, name: str, offer: Offer, daemon_set: Object, tainte
     found = _by_kind(kubectl.get(f"node/{name}", f"runtimeclass/{RUNTIME}"))
     node, running = known_node(found.get("Node"), name), kubectl.pods_on(name)
     _refuse_rivals(kubectl, node, running)
+    _refuse_recount_under_jobs(node, running, offer, daemon_set)
     if "RuntimeClass" not in found:
         kubectl.ensure([runtime_class()])
     kubectl.ensure([daemon_set])
@@ -102,6 +103,17 @@ def _pod_for(name: str, candidates: list[Object]) -> Object | None:
 
 def _crashing(pod: Object) -> bool:
     return pods.restarts(pod) >= PLUGIN_CRASHES and not pods.has_condition(pod, "Ready")
+
+
+def _refuse_recount_under_jobs(node: Object, running: list[Object], offer: Offer, daemon_set: Object) -> None:
+    """With other replicas or MIG names the GPUs of running jobs would be offered a second time."""
+    offered = allocatable(node)
+    if offered == offer.resources or _ours(running, daemon_set):
+        return
+    jobs = [pods.title(pod) for pod in running if any(pods.held(pod, resource) for resource in offered)]
+    if jobs:
+        message = f"The node would go from {_counts(offered)} to {_counts(offer.resources)} while pods hold GPUs."
+        raise Problem("node-not-drained", message, jobs, "Drain the node, and run again.")
 
 
 def _refuse_rivals(kubectl: Kubectl, node: Object, running: list[Object]) -> None:

@@ -34,6 +34,8 @@ def plan_toolkit(draft: Draft) -> dict[str, Any]:
     if leaves_old:
         draft.will(f"remove {OLD_PACKAGE}")
     obsolete = facts["old_sources"] + [facts["oci_hook"]] * bool(facts["oci_hook"] and "crio" not in facts["engines"])
+    for path in obsolete if installs else ():
+        draft.will(f"remove {path}")
     return {
         "version": version,
         "installs": installs,
@@ -65,6 +67,8 @@ def plan_cdi(draft: Draft, engines: Engines, arriving: bool) -> dict[str, Any]:
         )
         if renew:
             draft.will("renew the CDI spec")
+    if renew and facts["cdi"]:
+        draft.will(f"replace the CDI specs {', '.join(spec['path'] for spec in facts['cdi'])} with one")
     return {"readers": readers, "renew": renew}
 
 

@@ -4,10 +4,11 @@
 
 from typing import Any
 
-from ...module_utils.driver.loading import other_holders
+from ...module_utils.cuda_toolkit import DEFAULT_LINK
 from ...module_utils.findings import Problem, finding
 from ...module_utils.versions import at_least, belongs_to, leading
-from ..settings import nearest, version_text
+from ..settings import version_text
+from ..spelling import nearest
 from . import gpu_limits
 from .draft import Draft
 
@@ -23,9 +24,10 @@ def plan_cuda(draft: Draft) -> None:
     if not draft.wants("cuda"):
         return
     wanted = cuda_version_text(draft, "cuda_version", draft.settings["cuda_version"])
-    default = (
-        require_toolkit(draft, *_automatic(draft)) if wanted == "auto" else require_toolkit(draft, wanted, "asked for")
-    )
+    if wanted != "auto":
+        default = require_toolkit(draft, wanted, "asked for")
+    else:
+        default = _sites_default(draft) or require_toolkit(draft, *_automatic(draft))
     for extra in draft.settings["cuda_extra_versions"]:
         require_toolkit(draft, cuda_version_text(draft, "cuda_extra_versions", extra), "asked for")
     libraries = {}
@@ -58,7 +60,7 @@ def require_toolkit(draft: Draft, wanted: str, reason: str, through_ptx: bool = 
     for toolkit in draft.plan["toolkits"]:
         if belongs_to(toolkit["version"], wanted):
             return dict(toolkit)
-    toolkit = _installed(draft, wanted) or _to_install(draft, wanted)
+    toolkit = installed(draft, wanted) or _to_install(draft, wanted)
     if any(other["path"] == toolkit["path"] for other in draft.plan["toolkits"]):
         raise Problem(
             "setting-invalid", f"Two updates of CUDA {leading(wanted, 2)} are asked for; they share a folder."
@@ -111,11 +113,27 @@ def require_library(draft: Draft, name: str, wanted: str, toolkit: Toolkit) -> d
     return library
 
 
+def _sites_default(draft: Draft) -> Toolkit | None:
+    """People's builds and jobs depend on the default that the site chose, so only cuda_version moves it."""
+    facts, node = draft.node.cuda, draft.node
+    path = facts.get("default_link") or facts["default_path"]
+    if not path or (path in node.ours("cuda", "trees") and DEFAULT_LINK in node.ours("cuda", "files")):
+        return None
+    fix = "Set cuda_version to the release that is to take its place, or leave the component cuda out."
+    if not facts["default"]:
+        raise Problem("cuda-folder-taken", f"{DEFAULT_LINK} leads to {path}, which is no toolkit we know.", fix=fix)
+    try:
+        return require_toolkit(draft, leading(facts["default"], 2), "it is the site's default, so it is kept", True)
+    except Problem as problem:
+        found = problem.finding
+        raise Problem(found["id"], f"{found['message']} It is the node's default.", found["evidence"], fix) from None
+
+
 def _automatic(draft: Draft) -> tuple[str, str]:
     default = draft.node.cuda["default"]
-    installed = [default] if default else []
-    installed += [toolkit["version"] for toolkit in reversed(draft.node.cuda["toolkits"]) if toolkit["version"]]
-    for version in installed:
+    present = [default] if default else []
+    present += [toolkit["version"] for toolkit in reversed(draft.node.cuda["toolkits"]) if toolkit["version"]]
+    for version in present:
         if _fits(draft, version, False):
             return leading(version, 2), "it is installed and fits, so it is kept"
     pinned = draft.pins.get("cuda")
@@ -133,7 +151,7 @@ def _automatic(draft: Draft) -> tuple[str, str]:
     return best, "the newest with a checksum that the GPUs, the driver and glibc support"
 
 
-def _installed(draft: Draft, wanted: str) -> Toolkit | None:
+def installed(draft: Draft, wanted: str) -> Toolkit | None:
     """nvcc and version.txt give a build number, not the update, so such a toolkit stands for any update."""
     for found in sorted(draft.node.cuda["toolkits"], key=lambda item: item["path"] != draft.node.cuda["default_path"]):
         version = found["version"] or ""
@@ -163,6 +181,7 @@ def _to_install(draft: Draft, wanted: str) -> Toolkit:
     for found in draft.node.cuda["toolkits"]:
         if found["path"] == path:
             _refuse_unsafe_replacement(draft, found, version)
+            draft.will(f"replace our files of CUDA {found['version']} in {path}")
     return {"version": version, "path": path, "install": True}
 
 
@@ -171,7 +190,7 @@ def _refuse_unsafe_replacement(draft: Draft, found: Toolkit, version: str) -> No
     if found["path"] not in draft.node.ours("cuda", "trees"):
         fix = f"Ask for {leading(version, 2)}, which keeps it, or remove it with the tool that installed it."
         raise Problem("cuda-folder-taken", f"{replaces}, which gpufleet did not install.", fix=fix)
-    if holders := other_holders(draft.node.driver["holders"] or ()):
+    if holders := draft.node.gpu_users:
         raise Problem("gpu-in-use", f"{replaces}, while processes are using the GPUs.", holders)
 
 

@@ -3,7 +3,7 @@
 """A plan in the making: what each planning step reads, and where it writes."""
 
 import datetime
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -35,6 +35,10 @@ class Draft:
     resumes: bool = False
     # Whether it is an upgrade that examines the node again, for its proof.
     during_upgrade: bool = False
+    # Whether the user has set gpufleet_components. The default says nothing of what a node should have.
+    components_named: bool = False
+    # What --tags and --skip-tags leave of a list of components.
+    select: Callable[[Iterable[str]], list[str]] = list
 
     @property
     def target_kernel(self) -> str:

@@ -4,9 +4,9 @@
 
 from typing import Any
 
-from ...module_utils.driver.loading import RIVAL_MODULES, other_holders
+from ...module_utils.driver.loading import RIVAL_MODULES
 from ...module_utils.findings import Problem
-from ...module_utils.versions import belongs_to
+from ...module_utils.versions import at_least, belongs_to
 from ..node import Node
 from ..settings import version_text
 from . import driver_packages, driver_release, gpu_limits
@@ -28,12 +28,17 @@ def plan_driver(draft: Draft) -> None:
         )
     if not node.usable_gpus:
         raise Problem("other-driver-bound", "Every GPU of this node is set aside for virtual machines.")
-    wanted = _wanted_version(draft)
+    wanted = wanted_version(draft)
     method = _method(draft)
     plan = _keep_or_mend(draft, wanted, method) or _install(draft, wanted, method)
     acts = plan["action"] != "keep"
+    if draft.purpose in ("site", "upgrade") and (too_old := driver_release.below_minimum(draft, plan["version"])):
+        raise too_old
+    if draft.purpose == "site":
+        _refuse_downgrade(draft, plan)
     # Someone else's working driver gets only the repairs that it needs.
-    plan["owned"] = plan["action"] == "install" or _installed_by_us(node, plan)
+    plan["owned"] = plan["action"] == "install" or installed_by_us(node, plan)
+    plan["claims"] = True
     plan["evict"] = sorted(set(node.driver["modules"] or ()) & set(RIVAL_MODULES)) if acts else []
     plan["stale_dkms"] = any(entry["state"] == "broken" for entry in node.driver["dkms"] or ())
     plan["managed"] = acts or plan["owned"] or plan["stale_dkms"] or _lacks_uvm(node)
@@ -54,7 +59,7 @@ def installed_version(node: Node) -> str | None:
     return facts["library_version"] or facts["on_disk_version"] or facts["loaded_version"] or facts["runfile_version"]
 
 
-def _wanted_version(draft: Draft) -> str:
+def wanted_version(draft: Draft) -> str:
     known = draft.catalog.versions("drivers")
     return version_text("nvidia_driver_version", draft.settings["nvidia_driver_version"], known)
 
@@ -202,7 +207,7 @@ def _other_installation(draft: Draft, method: str) -> str | None:
     return "runfile" if method == "package" else "package"
 
 
-def _installed_by_us(node: Node, plan: dict[str, Any]) -> bool:
+def installed_by_us(node: Node, plan: dict[str, Any]) -> bool:
     if plan["method"] == "package":
         return bool(set(node.ours("driver", "packages")) & set(node.driver["packages"] or ()))
     return plan["version"] in node.ours("driver", "runfiles")
@@ -222,6 +227,15 @@ def _lacks_uvm(node: Node) -> bool:
     return "/dev/nvidia-uvm" not in (node.driver["devices"] or ()) and bool(node.driver["on_disk_version"])
 
 
+def _refuse_downgrade(draft: Draft, plan: dict[str, Any]) -> None:
+    """An inventory that still names the old driver would otherwise undo an upgrade."""
+    previous = plan["previous"]
+    if not previous or at_least(plan["version"], previous) or draft.settings["nvidia_driver_allow_downgrade"]:
+        return
+    if _fits_gpus(draft, previous, None):
+        raise Problem("driver-downgrade", f"The node has driver {previous}, and {plan['version']} is older.")
+
+
 def _refuse_disruption(node: Node, plan: dict[str, Any]) -> None:
     loaded = node.driver["loaded_version"]
     unloads = bool(loaded) and (plan["action"] != "rebuild" or loaded != plan["version"])
@@ -229,7 +243,7 @@ def _refuse_disruption(node: Node, plan: dict[str, Any]) -> None:
     if node.schedulers and (swaps or plan["evict"]):
         need = f"driver {plan['version']}" if swaps else f"a reboot to be rid of {plan['evict'][0]}"
         raise Problem("upgrade-required", f"The node needs {need}, and it is a {node.schedulers[0].title()} member.")
-    holders = other_holders(node.driver["holders"] or ())
+    holders = node.gpu_users
     if unloads and holders:
         raise Problem(
             "gpu-in-use",

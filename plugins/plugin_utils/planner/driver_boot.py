@@ -4,7 +4,9 @@
 
 from typing import Any
 
+from ...module_utils.facts.driver import DRIVER_PACKAGE
 from ...module_utils.facts.fabric import PACKAGE
+from ...module_utils.findings import Problem, finding
 from ..data import ROOT
 from .draft import Draft
 from .fabric_manager import PREFIX
@@ -21,21 +23,30 @@ def plan_boot(draft: Draft) -> None:
     driver, fabric = draft.plan["driver"], draft.plan["fabric_manager"]
     if not driver or not driver["managed"]:
         return
-    own, services = [DEVICES], []
-    files = [_unit(DEVICES), _enabled(DEVICES, OUR_UNITS)]
+    own: list[str] = []
+    files: list[dict[str, Any]] = []
+    services = []
     packaged = driver["method"] == "package"
-    if driver["owned"] and draft.settings["nvidia_driver_persistence"]:
-        services.append(PERSISTENCE)
-        if packaged:
+    if not _sites_unit(draft, DEVICES):
+        own.append(DEVICES)
+        files += [_unit(DEVICES), _enabled(DEVICES, OUR_UNITS)]
+    if driver["owned"] and not _sites_unit(draft, PERSISTENCE):
+        if not draft.settings["nvidia_driver_persistence"]:
+            files.append({"path": _enabled(PERSISTENCE, OUR_UNITS)["path"]})
+        elif packaged:
+            services.append(PERSISTENCE)
             files.append(_enabled(PERSISTENCE, PACKAGED_UNITS))
         else:
+            services.append(PERSISTENCE)
             own.append(PERSISTENCE)
             files += [_unit(PERSISTENCE), _enabled(PERSISTENCE, OUR_UNITS)]
-    elif driver["owned"]:
-        files.append({"path": _enabled(PERSISTENCE, OUR_UNITS)["path"]})
     if fabric:
         services.append(FABRIC_MANAGER)
-        if fabric["artifact"] or (packaged and driver["owned"]):
+        sites = _sites_unit(draft, FABRIC_MANAGER)
+        if sites and sites["state"] == "masked":
+            message = f"The site has masked {FABRIC_MANAGER}, and without it CUDA cannot start on this node."
+            raise Problem("fabric-manager", message, [sites["path"]], f"Run: systemctl unmask {FABRIC_MANAGER}")
+        if not sites and (fabric["artifact"] or (packaged and driver["owned"])):
             own.append(FABRIC_MANAGER)
             files.append(_enabled(FABRIC_MANAGER, PACKAGED_UNITS if packaged else OUR_UNITS))
         if fabric["nvlink5"]:
@@ -49,9 +60,22 @@ def plan_boot(draft: Draft) -> None:
     )
 
 
+def _sites_unit(draft: Draft, name: str) -> dict[str, str] | None:
+    """A unit that the site has masked, written or edited. One that came with the driver's packages goes with them."""
+    unit = (draft.node.system.get("units") or {}).get(name)
+    if not unit or unit["state"] == "ours":
+        return None
+    with_packages = any(map(DRIVER_PACKAGE.match, draft.node.packages))
+    if with_packages and unit["state"] == "other" and unit["path"].startswith(("/usr/lib/", "/lib/")):
+        return None
+    if unit["state"] == "masked":
+        draft.findings.append(finding("site-default-kept", f"{name} is masked, and stays so.", [unit["path"]]))
+    return dict(unit)
+
+
 def _runfile_leftovers(draft: Draft) -> dict[str, Any]:
     """What we put beside a .run file's driver. Our units would hide those that the packages bring."""
-    paths = [f"{OUR_UNITS}/{PERSISTENCE}", f"{OUR_UNITS}/{FABRIC_MANAGER}"]
+    paths = [f"{OUR_UNITS}/{name}" for name in (PERSISTENCE, FABRIC_MANAGER) if not _sites_unit(draft, name)]
     if not any(map(PACKAGE.match, draft.node.packages)):
         paths += [path for path in draft.node.ours("driver", "files") if path.startswith(FABRIC_LINKS)]
     trees = [tree for tree in draft.node.ours("driver", "trees") if tree.startswith(PREFIX)]

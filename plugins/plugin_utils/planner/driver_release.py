@@ -2,9 +2,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Which driver release a node gets when it does not keep the one that it has."""
 
+import re
+
 from ...module_utils.findings import Problem, finding
-from ...module_utils.versions import at_least, belongs_to, leading
-from ..settings import nearest
+from ...module_utils.versions import at_least, belongs_to, leading, version_key
+from ..settings import version_text
+from ..spelling import nearest
 from . import fabric_manager, gpu_limits
 from .draft import Draft
 
@@ -44,11 +47,29 @@ def choose(draft: Draft, wanted: str, method: str) -> tuple[str, str]:
 
 def check(draft: Draft, version: str, method: str) -> None:
     gpus = gpu_limits.models(draft)
+    if too_old := below_minimum(draft, version):
+        raise too_old
     gpu_limits.check_release(gpus, version)
     gpu_limits.flavor_for(gpus, version, draft.settings["nvidia_driver_flavor"], draft.catalog)
     if method == "runfile":
         draft.catalog.artifact("drivers", version, draft.node.architecture)
         fabric_manager.check_available(draft, version)
+
+
+def below_minimum(draft: Draft, version: str) -> Problem | None:
+    """A branch that has no minimum of its own has had no fix, unless it is newer than all that do."""
+    name, given = "nvidia_driver_minimum_version", draft.settings["nvidia_driver_minimum_version"]
+    typed = given if isinstance(given, list) else given.strip("[] ").split(",") if isinstance(given, str) else [given]
+    known = draft.catalog.versions("drivers")
+    floors = [version_text(name, item, known).strip("'\"") for item in typed if item not in (None, "")]
+    for floor in floors:
+        if not re.fullmatch(r"\d{3}(\.\d+){0,2}", floor):
+            raise Problem("setting-invalid", f"{name} has {floor!r}, which is not a driver's version.")
+    own = [floor for floor in floors if leading(floor, 1) == leading(version, 1)]
+    needed = max(own or floors, key=version_key, default="0")
+    if at_least(version, needed):
+        return None
+    return Problem("driver-below-minimum", f"Driver {version} is older than {needed}, which {name} asks for.")
 
 
 def objection(draft: Draft, version: str, method: str) -> Problem | None:

@@ -166,7 +166,6 @@ def _order(draft: Draft, entry: Entry, release: Release, environment: dict[str, 
     if not orders.has_tree(draft, order):
         orders.place(draft, order, {})
         order["options"] = {"conda": conda or layout.MICROMAMBA, "library_path": environment["library_path"]}
-        order["leaves"] = [order["prefix"]]
         draft.need_space("/opt", ENVIRONMENT_MIB)
         draft.need_space("/var/cache", ENVIRONMENT_MIB)
         if wheel:

@@ -25,8 +25,6 @@ def new_order(draft: Draft, kind: str, label: str, inputs: dict[str, Any]) -> Or
         "begun": name in draft.node.system["training"]["builds"],
         "files": {},
         "packages": [],
-        # Folders outside the build's own that it makes, for the ledger.
-        "leaves": [],
     }
 
 

@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable
 from ...module_utils.findings import Finding, Problem
 from ..kinds import completed, kinds
 from ..rules.diagnosis import diagnose
-from ..settings import without_secrets
+from ..secrets import without_secrets
+from ..settings import with_implied
 from . import (
     bundle,
     containers,
     cuda,
+    drift,
     driver,
     driver_boot,
     fabric_manager,
@@ -38,12 +40,6 @@ CHAINS: tuple[tuple[Step, ...], ...] = (
     (host.check_space,),
     (bundle.check_bundle,),
 )
-IMPLIED = {
-    "horovod": ("tensorflow", "openmpi"),
-    "device_plugin": ("containers",),
-    "kubernetes": ("containers",),
-    "jupyter": ("containers",),
-}
 # None until a step plans them; a role runs only if its section is there.
 SECTIONS = (
     "platform",
@@ -69,18 +65,25 @@ def make_plan(draft: Draft, components: Iterable[str] | None = None) -> Draft:
     draft.plan.update(dict.fromkeys(SECTIONS), **{key: [] for key in LISTS})
     draft.plan["components"] = _components(draft, components)
     draft.plan["settings"] = without_secrets(draft.settings)
+    draft.plan.update(replaces_driver=False, schedulers=draft.node.schedulers)
+    observed = completed(diagnose(draft.node, draft.settings, draft.catalog, draft.today))
     if draft.purpose == "uninstall":
         _run((host.plan_platform, uninstall.plan_uninstall), draft)
-        draft.findings = completed(draft.findings)
+        # It needs no working driver, and must not call a broken node healthy either.
+        faults = [dict(item, severity="warning") for item in observed if item["severity"] == "error"]
+        draft.findings = completed(draft.findings + faults)
         return draft
-    observed = completed(diagnose(draft.node, draft.settings, draft.catalog, draft.today))
-    if _run(GATES, draft):
+    whole = not any(item["id"] == "facts-incomplete" and item["severity"] == "error" for item in observed)
+    if whole and _run(GATES, draft):
         for chain in CHAINS:
             _run(chain, draft)
     planned = completed(draft.findings)
     if draft.purpose in READ_ONLY:
         relevant = observed if draft.purpose == "doctor" else [_unless_irrelevant(item, draft) for item in observed]
-        draft.findings = completed(relevant + _as_advice(planned, observed))
+        advice = _as_advice(planned, observed)
+        draft.findings = []
+        _run((drift.check_inventory,) if whole else (), draft)
+        draft.findings = completed(relevant + draft.findings + advice)
     else:
         refused = {item["id"] for item in planned if item["severity"] == "error"}
         others = [_unless_repaired(item, draft) for item in observed if item["id"] not in refused]
@@ -92,7 +95,7 @@ def _components(draft: Draft, only: Iterable[str] | None) -> list[str]:
     wanted = list(draft.settings["gpufleet_components"] if only is None else only)
     if draft.node.is_control_plane_only:
         wanted = [name for name in wanted if name == "kubernetes"]
-    return list(dict.fromkeys(wanted + [implied for name in wanted for implied in IMPLIED.get(name, ())]))
+    return with_implied(wanted)
 
 
 def _run(steps: Iterable[Step], draft: Draft) -> bool:
@@ -107,7 +110,7 @@ def _run(steps: Iterable[Step], draft: Draft) -> bool:
 
 def _as_advice(planned: list[Finding], observed: list[Finding]) -> list[Finding]:
     """What would stop `site` is not a fault of the node, unless its kind says so."""
-    seen = {item["id"] for item in observed}
+    seen = {item["id"] for item in observed} | {"driver-below-minimum"}
     return [
         item if kinds().get(item["id"], {}).get("node_fault") else dict(item, severity="info")
         for item in planned
@@ -120,8 +123,9 @@ def _unless_repaired(item: Finding, draft: Draft) -> Finding:
     kind = kinds().get(item["id"], {})
     if item["severity"] != "error":
         return item
-    if draft.resumes or item["id"] in draft.repairs or draft.wants(*kind.get("repaired_by", ())):
-        return dict(item, severity="info", fix="Applying the plan repairs it.")
+    expected = draft.resumes and not kind.get("hardware")
+    if expected or item["id"] in draft.repairs or draft.wants(*kind.get("repaired_by", ())):
+        return dict(item, severity="info", fix="Applying the plan repairs it.", awaits_repair=True)
     return _unless_irrelevant(item, draft)
 
 

@@ -4,19 +4,21 @@
 
 from typing import Any
 
-from ...module_utils.driver.loading import other_holders
 from ...module_utils.findings import Problem, finding
 from .draft import Draft
+from .driver import installed_by_us
 
 # The reverse of the order of installation. The ledger's `kernel` is not here: the node may be running it.
 ORDER = ("jupyter", "horovod", "tensorflow", "openmpi", "device_plugin", "kubernetes", "containers", "cuda", "driver")
-# What a component cannot work without.
+# What a component cannot work without, however indirectly.
 NEEDS = {
-    "jupyter": ("containers",),
-    "horovod": ("tensorflow", "openmpi", "cuda"),
-    "tensorflow": ("cuda",),
-    "device_plugin": ("containers",),
+    "jupyter": ("containers", "driver"),
+    "horovod": ("tensorflow", "openmpi", "cuda", "driver"),
+    "tensorflow": ("cuda", "driver"),
+    "device_plugin": ("containers", "driver"),
     "kubernetes": ("containers",),
+    "containers": ("driver",),
+    "cuda": ("driver",),
 }
 
 
@@ -26,14 +28,18 @@ def plan_uninstall(draft: Draft) -> None:
         raise Problem(
             "file-unusable", "The node's ledger cannot be read.", [node.system["unchecked"].get("ledger", "")]
         )
-    wanted = draft.settings["uninstall_components"] or draft.plan["components"]
+    named = draft.settings["uninstall_components"]
+    if named == []:
+        fix = "Name the components, or unset the variable to remove all that site would install."
+        raise Problem("setting-invalid", "uninstall_components is empty, so nothing is removed.", fix=fix)
+    wanted = draft.select(named or draft.plan["components"])
     going = [name for name in ORDER if name in wanted and node.is_ours(name)]
     staying = [name for name in ORDER if name not in wanted and node.is_ours(name)]
-    if not draft.settings["gpufleet_allow_uninstall"]:
+    if wanted and not draft.settings["gpufleet_allow_uninstall"]:
         message = f"Uninstalling {', '.join(going or wanted)} needs consent."
         raise Problem("uninstall-not-allowed", message)
     for name in staying:
-        if needed := [other for other in NEEDS.get(name, ()) if other in going]:
+        if needed := [other for other in _needs(draft, name) if other in going]:
             fix = f"Add {name} to uninstall_components, or take {needed[0]} out."
             raise Problem("setting-invalid", f"{name} would stay, and it cannot work without {needed[0]}.", fix=fix)
     if going:
@@ -49,13 +55,24 @@ def plan_uninstall(draft: Draft) -> None:
     }
 
 
+def _needs(draft: Draft, name: str) -> list[str]:
+    """A driver that is not ours stays anyway."""
+    node = draft.node
+    cuda_aware = draft.settings["openmpi_cuda"] or (node.system.get("training") or {}).get("openmpi_cuda")
+    needs = ("cuda", "driver") if name == "openmpi" and cuda_aware else NEEDS.get(name, ())
+    installed = {"version": node.driver["runfile_version"], "method": node.driver["install_method"]}
+    return [other for other in needs if other != "driver" or installed_by_us(node, installed)]
+
+
 def _signing_files(platform: dict[str, Any]) -> list[str]:
     return [platform["signing"]["key"], platform["signing"]["certificate"]]
 
 
 def _refuse_disruption(draft: Draft, going: list[str]) -> None:
     node = draft.node
-    if holders := other_holders(node.driver["holders"] or ()):
+    if node.system.get("upgrade"):
+        raise Problem("upgrade-unfinished", "An upgrade is under way on the node, or was cut short.")
+    if holders := node.gpu_users:
         raise Problem("gpu-in-use", "Processes are using the GPUs.", holders, "Let them end, and run again.")
     if "slurm" in node.schedulers:
         fix = "Drain the node, stop and disable slurmd, and remove the node from Slurm; then run again."

@@ -1,16 +1,17 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""What `upgrade` does to a node: the driver to go to, the one to fall back on, and the kernel."""
+"""How a working driver or kernel is replaced, by `upgrade` or by `site`: what to go to, and what to fall back on."""
 
 from dataclasses import replace
 from typing import Any
 
+from ...module_utils.containers.cdi import Readers
 from ...module_utils.facts.driver import unknown
 from ...module_utils.findings import Problem
 from ...module_utils.upgrade.staging import PACKAGES
 from ..node import Node
 from ..rollout import batch_size
-from . import driver, driver_boot, fabric_manager
+from . import container_toolkit, driver, driver_boot, fabric_manager
 from .draft import Draft
 
 IDENTITY = ("version", "flavor", "method")
@@ -24,11 +25,12 @@ def heed_unfinished(draft: Draft) -> None:
     if not state or draft.purpose == "bundle" or draft.during_upgrade:
         return
     work = state["work"]
-    if draft.purpose != "upgrade":
+    if draft.purpose not in ("upgrade", work.get("by")):
         message = f"An upgrade to driver {work['new']['version']} is under way or was cut short while {state['phase']}."
         raise Problem("upgrade-unfinished", message)
     draft.resumes = True
     draft.settings = dict(draft.settings, kernel_headers_release=(work["kernel"] or {}).get("new"))
+    draft.settings["nvidia_driver_minimum_version"] = None
     if work["swaps"]:
         draft.settings.update(_settings_for(work["new"]))
         draft.node = _without_driver(draft.node)
@@ -36,7 +38,7 @@ def heed_unfinished(draft: Draft) -> None:
 
 def plan_upgrade(draft: Draft) -> None:
     node, new, kernel = draft.node, draft.plan["driver"], draft.plan["kernel"]
-    if draft.purpose != "upgrade" or not kernel:
+    if not kernel or not (draft.purpose == "upgrade" or (draft.purpose == "site" and _site_replaces(draft))):
         return
     batch_size(draft.settings["gpufleet_upgrade_batch"], 1)
     state = node.system.get("upgrade")
@@ -46,31 +48,60 @@ def plan_upgrade(draft: Draft) -> None:
     sides = {}
     if work["swaps"]:
         sides = {"new": _side(draft, work["new"], work["old"]), "old": _side(draft, work["old"], work["new"])}
+        # Going back gives the site its own driver again, which uninstall must then leave alone.
+        sides["old"]["driver"]["claims"] = work.get("old_is_ours", True)
         draft.need_space("/var/cache", FALLBACK_MIB)
     models = sorted({gpu["pci_id"] or "" for gpu in node.usable_gpus})
+    by_site = draft.plan["replaces_driver"] = draft.purpose == "site"
     draft.plan["upgrade"] = {
+        # What site has yet to install is proved at its end.
+        "proves": ["driver"] if by_site else draft.plan["components"],
+        "cdi_readers": _cdi_readers(draft),
         "work": work,
         "sides": sides,
         "phase": state["phase"] if state else None,
         "kernels": list(dict.fromkeys([node.kernel["release"], *(work["kernel"] or {}).values()])),
-        "schedulers": node.schedulers,
         "kind": " ".join([*models, draft.plan["platform"]["name"], node.kernel["release"], new["method"] or ""]),
     }
 
 
+def _cdi_readers(draft: Draft) -> Readers | None:
+    """A spec names the driver's files, so a node that has one needs it renewed, with or without the component."""
+    facts = draft.node.system.get("containers")
+    if not facts or not facts["toolkit"]["version"]:
+        return None
+    if not facts["cdi"] and not (draft.purpose == "upgrade" and draft.wants("containers")):
+        return None
+    draft.will("renew the CDI spec")
+    return container_toolkit.readers_among(draft, facts["engines"])
+
+
+def _site_replaces(draft: Draft) -> bool:
+    """After a change of kernel, site plans again."""
+    old, new = _working(draft.node), draft.plan["driver"]
+    other = bool(old) and new["action"] == "install" and old != {key: new[key] for key in IDENTITY}
+    return draft.resumes or (other and not draft.plan["kernel"]["switch"])
+
+
+def _working(node: Node) -> dict[str, str] | None:
+    facts = node.driver
+    works = facts["smi"]["status"] == "ok" and facts["loaded_version"] == facts["library_version"]
+    if not works or facts["install_method"] not in ("runfile", "package"):
+        return None
+    return {"version": facts["loaded_version"], "flavor": facts["flavor"], "method": facts["install_method"]}
+
+
 def _work(draft: Draft) -> dict[str, Any]:
     """Only a driver that works is worth going back to. Any other node is drained and repaired."""
-    facts, new = draft.node.driver, draft.plan["driver"]
-    works = facts["smi"]["status"] == "ok" and facts["loaded_version"] == facts["library_version"]
-    old = None
-    if works and facts["install_method"] in ("runfile", "package"):
-        old = {"version": facts["loaded_version"], "flavor": facts["flavor"], "method": facts["install_method"]}
+    old, new = _working(draft.node), draft.plan["driver"]
     switch = draft.plan["kernel"]["switch"]
     if switch and not old:
         message = "The node's driver has to work before its kernel is changed, or there is nothing to fall back on."
         raise Problem("kernel-update-blocked", message, fix="Run upgrade without kernel_headers_release first.")
     return {
+        "by": draft.purpose,
         "old": old,
+        "old_is_ours": bool(old and driver.installed_by_us(draft.node, old)),
         "new": {key: new[key] for key in IDENTITY},
         "swaps": bool(old) and new["action"] == "install",
         "kernel": {"old": draft.node.kernel["release"], "new": draft.target_kernel} if switch else None,
@@ -79,9 +110,9 @@ def _work(draft: Draft) -> dict[str, Any]:
 
 def _side(draft: Draft, identity: dict[str, str], other: dict[str, str]) -> dict[str, Any]:
     """The plan's sections for installing one of the two drivers over the other, with the roles' own steps."""
-    settings = dict(draft.settings, **_settings_for(identity))
+    settings = dict(draft.settings, nvidia_driver_minimum_version=None, **_settings_for(identity))
     plan: dict[str, Any] = dict(draft.plan, changes=[], fabric_manager=None)
-    side = Draft(_without_driver(draft.node), settings, draft.catalog, draft.purpose, today=draft.today, plan=plan)
+    side = Draft(_without_driver(draft.node), settings, draft.catalog, "upgrade", today=draft.today, plan=plan)
     try:
         driver.plan_driver(side)
     except Problem as problem:

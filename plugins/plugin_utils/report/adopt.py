@@ -2,6 +2,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """What doctor saw on a node, written as its host variables. See docs/adopting.md."""
 
+import hashlib
 import json
 import re
 from collections.abc import Mapping
@@ -18,9 +19,9 @@ from ..node import Node
 from ..planner.driver import installed_version
 from ..settings import Settings
 
-BEGIN = "# BEGIN gpufleet: as doctor found the node. Adopting again rewrites these lines."
+BEGIN = "# BEGIN gpufleet: as doctor found the node. Adopting again rewrites these lines, unless you edit them."
 END = "# END gpufleet"
-OUR_LINES = re.compile(rf"(?:^|(?<=\ufeff))# BEGIN gpufleet.*?^{END}\r?$\n?", re.MULTILINE | re.DOTALL)
+OUR_LINES = re.compile(rf"(?:^|(?<=\ufeff))# BEGIN gpufleet[^\n]*\n(.*?)^{END} ?(\w*)\r?$\n?", re.MULTILINE | re.DOTALL)
 # In the order in which Ansible looks for a host's variables; it reads only the first that it finds.
 ENDINGS = ("", ".yml", ".yaml", ".json")
 NAME_IN_FOLDER = "gpufleet.yml"
@@ -68,17 +69,19 @@ def write(folder: Path, host: str, variables: Mapping[str, Any]) -> list[str]:
         raise _refused(f"The name {host} cannot be that of a file in host_vars.")
     existing = next((path for ending in ENDINGS if (path := folder / (host + ending)).exists()), None)
     in_folder = existing is not None and existing.is_dir()
-    path = (existing / NAME_IN_FOLDER if existing and in_folder else existing or folder / f"{host}.yml").resolve()
+    path = existing / NAME_IN_FOLDER if existing and in_folder else existing or folder / f"{host}.yml"
+    if path.is_symlink() or (in_folder and path.parent.is_symlink()) or (path.exists() and path.stat().st_nlink > 1):
+        raise _refused(f"{path} is reached through a link, so other hosts may read it too.")
     before = _text_of(path)
-    theirs = OUR_LINES.sub("", before)
+    theirs = OUR_LINES.sub(lambda block: "" if _is_as_written(block, variables) else block[0], before)
     own_keys = _keys(theirs)
     neighbours = [other for other in path.parent.rglob("*") if other.is_file() and other != path] if in_folder else []
     taken = set(own_keys or ()).union(*(_keys(_text_of(other)) or () for other in neighbours if _is_read(other)))
     ours = {name: value for name, value in variables.items() if name not in taken}
-    after = _joined(theirs, ours)
+    after = _joined(theirs, ours) if ours else theirs
     if own_keys is None or _keys(after) != own_keys + list(ours):
         raise _refused(f"Lines cannot be added to {path}: it is encrypted, or not a plain YAML mapping.")
-    if _joined("", ours) not in before.replace("\r\n", "\n"):
+    if after != before and not (ours and _joined("", ours) in before.replace("\r\n", "\n")):
         write_atomically(str(path), after.encode(errors="surrogateescape"), _mode_of(path))
     return [name for name in variables if name in taken]
 
@@ -93,7 +96,17 @@ def lines_of(variables: Mapping[str, Any]) -> list[str]:
 def _joined(theirs: str, variables: Mapping[str, Any]) -> str:
     newline = "\r\n" if "\r\n" in theirs else "\n"
     start = theirs if theirs.endswith("\n") or not theirs.strip("\ufeff") else theirs + newline
-    return start + newline.join([BEGIN, *lines_of(variables), END, ""])
+    return start + newline.join([BEGIN, *lines_of(variables), f"{END} {_sum_of(lines_of(variables))}", ""])
+
+
+def _is_as_written(block: re.Match[str], variables: Mapping[str, Any]) -> bool:
+    """Release 1.0 wrote no sum, so its lines count as untouched only while they are what we would write."""
+    lines = block[1].splitlines()
+    return block[2] == _sum_of(lines) if block[2] else lines == lines_of(variables)
+
+
+def _sum_of(lines: list[str]) -> str:
+    return hashlib.sha256("\n".join(lines).encode(errors="surrogateescape")).hexdigest()[:8]
 
 
 def _keys(text: str) -> list[str] | None:

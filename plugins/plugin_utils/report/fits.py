@@ -18,6 +18,7 @@ from ..catalog import Catalog
 from ..node import Node
 from ..planner.draft import Draft
 from ..planner.plan import make_plan
+from ..spelling import nearest
 
 WISHES = {"driver": "nvidia_driver_version", "flavor": "nvidia_driver_flavor", "cuda": "cuda_version"}
 ANSWER_FIELDS = ("version", "flavor", "reason")
@@ -112,7 +113,7 @@ def _pci_id(name: str) -> str:
     asked = _words(name) - {"nvidia"}
     found = {device: model for device, model in DEVICES.items() if asked and asked <= _words(model[0])}
     if not found:
-        near = settings.nearest(name.upper(), {word for device in DEVICES.values() for word in device[0].split()})
+        near = nearest(name.upper(), {word for device in DEVICES.values() for word in device[0].split()})
         raise Problem("setting-invalid", f"No GPU is called '{name}'; the nearest is {near}. A PCI id works too.")
     if len({capability for _name, capability in found.values()}) > 1:
         examples = ", ".join(sorted({model for model, _capability in found.values()})[:6])

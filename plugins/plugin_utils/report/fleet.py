@@ -9,6 +9,7 @@ from typing import Any
 from ...module_utils.findings import Problem
 from . import node_files, peers
 from .node_files import Record
+from .verdict import status_of
 
 Fleet = dict[str, Any]
 Summary = dict[str, Any]
@@ -30,7 +31,7 @@ def build(folder: Path) -> Fleet:
             skipped.append(node_files.skip_note(node_files.file_of(folder, record["name"]), problem))
     peers.compare(nodes)
     for node in nodes.values():
-        node["status"] = _status(node)
+        node["status"] = status_of(node)
         for gpu in node["gpus"]:
             gpu["state"] = _gpu_state(gpu, node)
     counts = Counter(node["status"] for node in nodes.values())
@@ -58,7 +59,10 @@ def summarize(record: Record) -> Summary:
         "versions": _versions(facts),
         "cpus": _number(system.get("cpus")),
         "gpus": gpus,
-        "missing_gpus": max((expected or 0) - len(gpus), 0) if facts else 0,
+        "missing_gpus": max((expected or len((record.get("history") or {}).get("gpus", ()))) - len(gpus), 0)
+        if facts
+        else 0,
+        "strict": bool(settings.get("gpufleet_strict")),
         "wanted": {"driver": _text(settings.get("nvidia_driver_version")), "gpus": expected},
         "plan": {
             **{section: dict(plan[section]) if plan.get(section) else None for section in PLAN_SECTIONS},
@@ -68,25 +72,10 @@ def summarize(record: Record) -> Summary:
     }
 
 
-def errors_of(node: Summary | Record) -> list[str]:
-    """The ids of the node's errors. A failed proof counts even if nothing explains it."""
-    errors = [item["id"] for item in node["findings"] if item["severity"] == "error"]
-    failed = [f"proof {item['name']}" for item in node["proofs"] if item["status"] == "failed"]
-    return list(dict.fromkeys(errors or failed))
-
-
 def gpu_text(node: Summary) -> str:
     """Such as '8 x Tesla V100'."""
     counts = Counter(gpu["name"] or gpu["pci_id"] for gpu in node["gpus"])
     return ", ".join(f"{count} x {name}" for name, count in counts.items())
-
-
-def _status(node: Summary) -> str:
-    if not node["reachable"]:
-        return "unreachable"
-    if errors_of(node):
-        return "failed"
-    return "warning" if any(item["severity"] == "warning" for item in node["findings"]) else "healthy"
 
 
 def _gpu_state(gpu: dict[str, Any], node: Summary) -> str:

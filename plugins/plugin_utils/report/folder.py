@@ -3,7 +3,7 @@
 """The report folder, which several runs may write at once."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ...module_utils.files import locked, write_atomically
@@ -22,13 +22,16 @@ def publish(
     records: Iterable[node_files.Record],
     findings_url: str | None = None,
     skipped: Iterable[dict[str, str]] = (),
+    note: Callable[[node_files.Record], node_files.Record] = lambda record: record,
+    earlier: Path | None = None,
 ) -> fleet.Fleet:
     """Save these nodes, then rebuild the fleet's files from every node in the folder.
 
-    `skipped` names files that were left out while the records were made.
+    `skipped` names files that were left out while the records were made. `note` sees each record once it is
+    judged, which is against the saved files in `earlier`, by default this folder.
     """
     for record in records:
-        node_files.save(folder, record)
+        node_files.save(folder, note(node_files.with_earlier(earlier or folder, record)))
     # Without the lock, a run that had read the folder earlier could write its smaller report last.
     with locked(str(folder / ".lock"), LOCK_WAIT_SECONDS):
         report = fleet.build(folder)

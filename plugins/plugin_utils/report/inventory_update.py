@@ -13,8 +13,8 @@ from .. import lock
 from ..data import plain
 from ..kinds import completed
 from . import adopt
-from .fleet import errors_of
 from .node_files import Record, node_of
+from .verdict import errors_of
 
 LOCKING_PURPOSES = ("site", "upgrade")
 INVENTORY_VARIABLES = ("inventory_dir", "inventory_file", "ansible_inventory_sources")
@@ -29,7 +29,7 @@ class InventoryUpdate:
         self._adopted: Counter[Path] = Counter()
 
     def note(self, record: Record) -> Record:
-        if not record["facts"] or not record["settings"] or record["check_mode"]:
+        if record["facts_time"] != record["time"] or not record["plan"] or record["check_mode"]:
             return record
         if record["purpose"] in LOCKING_PURPOSES and not errors_of(record):
             self._lock(record)

@@ -12,10 +12,11 @@ from typing import Any
 from urllib.parse import quote
 
 from ...module_utils.files import write_atomically
-from ...module_utils.findings import Problem, redact
+from ...module_utils.findings import Problem, finding, redact
 from ..kinds import SEVERITIES
 from ..node import FACT_KEYS, Node
 from ..run_state import RunState, all_findings
+from .verdict import judged
 
 Record = dict[str, Any]
 
@@ -55,6 +56,7 @@ def new_record(
         "groups": sorted(groups),
         "findings": all_findings(run),
         "proofs": run["proofs"],
+        "narrowed": bool(run.get("narrowed")),
         "unchecked": run.get("unchecked", {}),
         "settings": plan.pop("settings", None) if plan else None,
         "plan": plan,
@@ -78,17 +80,23 @@ def file_of(folder: Path, host: str) -> Path:
     return folder / "nodes" / f"{name}.json"
 
 
+def with_earlier(folder: Path, record: Record) -> Record:
+    """Judge a run's record beside the saved one. A node that could not be observed keeps its last known facts."""
+    path, earlier = file_of(folder, record["name"]), None
+    try:
+        earlier = read(path) if path.exists() else None
+        record = judged(record, earlier)
+    except (Problem, AttributeError, KeyError, TypeError) as error:
+        message = "The node's earlier file could not be read, so a failure that stood there is forgotten."
+        lost = finding("node-file-damaged", message, [str(error)], "Run verify on this node.", "warning")
+        record, earlier = judged(dict(record, findings=[*record["findings"], lost]), None), None
+    if earlier and record["facts"] is None:
+        return dict(record, **{key: earlier.get(key) for key in ("facts", "facts_time", "settings")})
+    return record
+
+
 def save(folder: Path, record: Record) -> None:
-    """A node that could not be observed keeps its last known facts, which offline planning and bundles need."""
-    path = file_of(folder, record["name"])
-    if record["facts"] is None:
-        try:
-            earlier = read(path)
-        except Problem:
-            pass
-        else:
-            record = dict(record, **{key: earlier.get(key) for key in ("facts", "facts_time", "settings")})
-    write_atomically(str(path), json.dumps(record).encode() + b"\n")
+    write_atomically(str(file_of(folder, record["name"])), json.dumps(record).encode() + b"\n")
 
 
 def read_all(folder: Path, skipped: list[dict[str, str]]) -> Iterator[Record]:
@@ -162,5 +170,5 @@ def _without_credentials(value: Any) -> Any:
     if isinstance(value, list):
         return [_without_credentials(item) for item in value]
     if isinstance(value, str) and "://" in value:
-        return redact(value.partition("?")[0] if value.startswith(("http://", "https://")) else value)
+        return redact(value)
     return value

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...module_utils.findings import finding
 from ..data import plain
-from ..node import FACT_KEYS
+from ..node import FACTS
 from ..run_state import RunState, all_findings, new_run, with_result
 from . import node_files
 
@@ -35,7 +35,7 @@ def records(
         run = plain(known.get("gpufleet_run"))
         if run is None and state == "finished" and node_files.file_of(folder, host).exists():
             continue
-        facts = {key: plain(known.get(key)) for key in FACT_KEYS}
+        facts = plain(known.get(FACTS)) or {}
         yield node_files.new_record(host, _closed(run, state, purpose), facts, plain(own["group_names"]), check_mode)
 
 

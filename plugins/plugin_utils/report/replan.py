@@ -11,7 +11,9 @@ from ..catalog import Catalog
 from ..kinds import completed
 from ..planner.draft import Draft
 from ..planner.plan import make_plan
+from ..rules.diagnosis import hardware_faults
 from ..run_state import new_run
+from ..secrets import NOT_SAVED, hidden
 from .node_files import Record, new_record, node_of
 
 
@@ -22,9 +24,15 @@ def replan(
     if not record["facts"]:
         raise Problem("facts-not-saved", "No run has read this node's facts.")
     saved = {name: value for name, value in (record["settings"] or {}).items() if name in settings.specs()}
+    lost = sorted(name for name, value in saved.items() if value == NOT_SAVED and name not in overrides)
+    saved = {name: value for name, value in saved.items() if name not in lost}
     wanted, node = settings.read({**saved, **overrides}), node_of(record)
     pins = lock.pins_for(node, wanted, inventory_dir)
-    return make_plan(Draft(node, wanted, Catalog(wanted["gpufleet_catalog"]), purpose, pins))
+    draft = make_plan(Draft(node, wanted, Catalog(wanted["gpufleet_catalog"]), purpose, pins))
+    if lost:
+        message = f"These were set for the node, but may hold secrets and are not saved: {', '.join(lost)}."
+        draft.findings += completed([finding("variable-ignored", message, (), "Give them again.", "info")])
+    return draft
 
 
 def replanned_record(record: Record, overrides: Mapping[str, Any], purpose: str, inventory_dir: str | None) -> Record:
@@ -32,9 +40,11 @@ def replanned_record(record: Record, overrides: Mapping[str, Any], purpose: str,
     run = new_run("plan")
     try:
         draft = replan(record, overrides, purpose, inventory_dir)
-        run.update(plan=draft.plan, findings=draft.findings)
+        run.update(plan=hidden(draft.plan, draft.settings), findings=draft.findings)
     except Problem as problem:
-        run.update(findings=completed([problem.finding]))
+        run.update(
+            findings=completed([problem.finding, *(hardware_faults(node_of(record)) if record["facts"] else ())])
+        )
     except (AttributeError, KeyError, TypeError) as error:
         message = f"The saved facts lack what the planner needs ({error!r})."
         run.update(findings=completed([finding("node-file-damaged", message, severity="error")]))

@@ -81,17 +81,16 @@ def _changes(nodes: Mapping[str, Summary]) -> Iterator[str]:
 
 
 def _cause(severity: str, kind: str, cases: list[tuple[str, Finding]]) -> Iterator[str]:
-    wordings: dict[tuple[str, str], list[tuple[str, Finding]]] = defaultdict(list)
+    wordings: dict[tuple[str, str, tuple[str, ...]], list[tuple[str, Finding]]] = defaultdict(list)
     for name, item in cases:
-        wordings[item["fix"], item["message"]].append((name, item))
+        wordings[item["fix"], item["message"], tuple(map(str, item["evidence"]))].append((name, item))
     shown = sorted(list(wordings)[:MAX_WORDINGS], key=lambda wording: wording[0])
     names = list(dict.fromkeys(name for name, _finding in cases))
     yield one_line(f"{severity.upper()} {kind} on {some(names, MAX_NAMES)}")
-    for index, (fix, message) in enumerate(shown):
-        alike = wordings[fix, message]
+    for index, (fix, message, evidence) in enumerate(shown):
+        alike = wordings[fix, message, evidence]
         who = f"{some([name for name, _finding in alike], 3)}: " if len(alike) < len(cases) else ""
         yield f"  {one_line(who + message)}"
-        evidence = alike[0][1]["evidence"]
         yield from (f"    | {one_line(line)}" for line in evidence[:MAX_EVIDENCE])
         if len(evidence) > MAX_EVIDENCE:
             yield f"    | ({len(evidence) - MAX_EVIDENCE} more lines in the report)"
@@ -106,9 +105,6 @@ def _cause(severity: str, kind: str, cases: list[tuple[str, Finding]]) -> Iterat
 def _unchecked(nodes: Mapping[str, Summary]) -> list[str]:
     alike = defaultdict(list)
     for name, node in nodes.items():
-        for what in node["unchecked"]:
-            alike[what].append(name)
-    return [
-        one_line(f"NOT CHECKED {what} on {some(names, MAX_NAMES)}: {nodes[names[0]]['unchecked'][what]}")
-        for what, names in alike.items()
-    ]
+        for what, why in node["unchecked"].items():
+            alike[what, why].append(name)
+    return [one_line(f"NOT CHECKED {what} on {some(names, MAX_NAMES)}: {why}") for (what, why), names in alike.items()]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 
 from ...module_utils.findings import Finding, finding
 from ..catalog import Catalog
+from ..kinds import completed, kinds
 from ..node import Node
 from ..settings import Settings
 from . import building, containers, cuda, driver, fabric, gpus, kubernetes, predictions, training
@@ -20,7 +21,7 @@ def diagnose(node: Node, settings: Settings, catalog: Catalog, today: datetime.d
     failed = node.system.get("failed_collectors") or []
     found = [_incomplete(node, name) for name in failed]
     if set(failed) - set(COMPONENTS):
-        return found
+        return found + hardware_faults(node)
     found += gpus.missing(node, settings)
     if node.gpus or node.driver["smi"]["status"] in ("hung", "failed"):
         faults = list(_faults(node, catalog))
@@ -32,6 +33,15 @@ def diagnose(node: Node, settings: Settings, catalog: Catalog, today: datetime.d
             break
         found += rules.findings(node, settings, catalog)
     return found
+
+
+def hardware_faults(node: Node) -> list[Finding]:
+    """What needs no setting, no catalog and no other fact, and so is reported whatever else has gone wrong."""
+    found = list(gpus.missing(node, {}))
+    for gpu in node.gpus:
+        cause = gpus.unreachable(node, gpu)
+        found += [cause] if cause else gpus.wear(node, gpu)
+    return [item for item in completed(found) if kinds()[item["id"]].get("hardware") and item["severity"] == "error"]
 
 
 def _incomplete(node: Node, name: str) -> Finding:

@@ -28,3 +28,9 @@
   gpufleet.stack.build_once:
     step: take
     orders: "{{ _build_once_wanted }}"
+  register: _build_once_taken
+
+- name: Note the site's files that had to be moved
+  gpufleet.stack.record:
+    result: "{{ _build_once_taken }}"
+  when: _build_once_taken.findings | default([]) | length > 0

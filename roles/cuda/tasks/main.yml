@@ -7,22 +7,27 @@
     _preflight_components: [cuda]
   when: _gpufleet_purpose is not defined
 
-- name: Install each missing toolkit
-  ansible.builtin.include_tasks: toolkit.yml
-  loop: "{{ gpufleet_plan.toolkits | selectattr('install') | list }}"
-  loop_control:
-    loop_var: _cuda_toolkit
-    label: "{{ _cuda_toolkit.version }}"
+- name: Set up CUDA
+  block:
+    - name: Install each missing toolkit
+      ansible.builtin.include_tasks: toolkit.yml
+      loop: "{{ gpufleet_plan.toolkits | selectattr('install') | list }}"
+      loop_control:
+        loop_var: _cuda_toolkit
+        label: "{{ _cuda_toolkit.version }}"
 
-- name: Install each missing cuDNN and NCCL
-  ansible.builtin.include_tasks: library.yml
-  loop: "{{ gpufleet_plan.libraries | selectattr('install') | list }}"
-  loop_control:
-    loop_var: _cuda_library
-    label: "{{ _cuda_library.name }} {{ _cuda_library.version }}"
+    - name: Install each missing cuDNN and NCCL
+      ansible.builtin.include_tasks: library.yml
+      loop: "{{ gpufleet_plan.libraries | selectattr('install') | list }}"
+      loop_control:
+        loop_var: _cuda_library
+        label: "{{ _cuda_library.name }} {{ _cuda_library.version }}"
 
-- name: Point /usr/local/cuda, PATH and the loader at the chosen toolkit
-  gpufleet.stack.cuda_default:
-    path: "{{ gpufleet_plan.cuda.path }}"
-    libraries: "{{ gpufleet_plan.cuda.library_paths }}"
-  when: gpufleet_plan.cuda is not none and gpufleet_plan.cuda.managed
+    - name: Point /usr/local/cuda, PATH and the loader at the chosen toolkit
+      gpufleet.stack.cuda_default:
+        path: "{{ gpufleet_plan.cuda.path }}"
+        libraries: "{{ gpufleet_plan.cuda.library_paths }}"
+      when: gpufleet_plan.cuda is not none and gpufleet_plan.cuda.managed
+  rescue:
+    - name: Report why the node stopped
+      ansible.builtin.include_tasks: "{{ role_path }}/../report/tasks/stopped.yml"

@@ -15,3 +15,9 @@
     src: "{{ _cuda_runfile.path }}"
     version: "{{ _cuda_toolkit.version }}"
     path: "{{ _cuda_toolkit.path }}"
+  register: _cuda_installed
+
+- name: Note the site's files that had to be moved
+  gpufleet.stack.record:
+    result: "{{ _cuda_installed }}"
+  when: _cuda_installed.findings | default([]) | length > 0

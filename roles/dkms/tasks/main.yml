@@ -26,4 +26,5 @@
   gpufleet.stack.managed_files:
     component: driver
     files: "{{ gpufleet_plan.kernel.dkms_overrides }}"
+    replace: false
   when: gpufleet_plan.kernel.dkms_overrides | length > 0

@@ -27,3 +27,9 @@
 - name: Write the host file, and the SSH trust if it is wanted
   gpufleet.stack.mpi_peers:
     step: write
+  register: _horovod_peers
+
+- name: Note the nodes that it has not met
+  gpufleet.stack.record:
+    result: "{{ _horovod_peers }}"
+  when: _horovod_peers.findings | default([]) | length > 0

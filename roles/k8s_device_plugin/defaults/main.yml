@@ -5,7 +5,7 @@ k8s_device_plugin_namespace: kube-system
 k8s_device_plugin_replicas: 1
 k8s_device_plugin_mig_strategy: auto
 k8s_device_plugin_taint: false
-k8s_device_plugin_pass_device_specs: false
+k8s_device_plugin_pass_device_specs: true
 k8s_device_plugin_timeout: 300
 k8s_device_plugin_proof_namespace: default
 k8s_device_plugin_proof_gpus: 1

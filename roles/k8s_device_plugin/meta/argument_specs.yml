@@ -39,7 +39,7 @@ argument_specs:
           Name the device nodes to the kubelet, so that pods keep their GPUs through C(systemctl daemon-reload) and
           under the static CPU manager. The plugin then runs privileged.
         type: bool
-        default: false
+        default: true
       k8s_device_plugin_timeout:
         description: Seconds to wait for the GPUs to be offered, and for a proof pod to end.
         type: int

@@ -9,7 +9,7 @@
   when: _gpufleet_purpose is not defined
 
 - name: Read what the new driver and the cluster have made of the node
-  gpufleet.stack.node_facts:
+  gpufleet.stack.observe:
   when: gpufleet_plan.changes | length > 0 and not ansible_check_mode
 
 - name: Load the plugin's image, if the kubelet cannot pull it itself
@@ -30,7 +30,7 @@
   gpufleet.stack.managed_files:
     component: device_plugin
     claim: {cluster: [device-plugin]}
-  when: "'device_plugin' not in ansible_facts.gpu_node.ledger"
+  when: "'device_plugin' not in ansible_facts.gpufleet_facts.gpu_node.ledger"
 
 - name: Wait until the cluster offers every GPU of the node
   gpufleet.stack.device_plugin:

@@ -28,7 +28,7 @@
     - name: Stop if another kernel came up
       gpufleet.stack.refuse:
         id: boot-entry-missing
-        message: The node booted {{ ansible_facts.gpu_node.kernel.release }}, not {{ gpufleet_plan.kernel.release }}.
+        message: The node booted {{ ansible_facts.gpufleet_facts.gpu_node.kernel.release }}, not {{ gpufleet_plan.kernel.release }}.
       when: gpufleet_plan.kernel.switch is not none
 
     - name: Add the repository of its compiler

@@ -4,6 +4,7 @@ argument_specs:
     short_description: Install NVIDIA's driver and keep it loaded
     description:
       - From the .run file with DKMS, or from packages. A driver that works is kept under V(auto).
+      - A working driver is replaced as C(upgrade) does it, with a proof and a way back.
       - It never unloads a driver under running GPU processes, or on a Kubernetes or Slurm member.
     examples: |
       - name: Install the newest driver of a branch
@@ -17,6 +18,15 @@ argument_specs:
         description: V(auto), a branch such as V(580), or a release such as V(440.64.00).
         type: raw
         default: auto
+      nvidia_driver_minimum_version:
+        description: >-
+          An older driver is an error. A list gives one version for each branch, and a branch that it lacks passes only
+          if it is newer than all of them.
+        type: raw
+      nvidia_driver_allow_downgrade:
+        description: Let C(site) go back to an older driver.
+        type: bool
+        default: false
       nvidia_driver_flavor:
         description: The kind of kernel modules.
         type: str

@@ -15,7 +15,7 @@
 
 - name: Make sure that nothing else needs the driver's packages
   gpufleet.stack.packages:
-    names: "{{ ansible_facts.nvidia_driver.package_set }}"
+    names: "{{ ansible_facts.gpufleet_facts.nvidia_driver.package_set }}"
     component: driver
     state: absent
     may_remove: [glx-*, update-glx]

@@ -17,17 +17,17 @@
   vars:
     _nvidia_driver_reboot_reason:
       id: reboot-required
-      message: The kernel will not unload driver {{ ansible_facts.nvidia_driver.loaded_version }}.
+      message: The kernel will not unload driver {{ ansible_facts.gpufleet_facts.nvidia_driver.loaded_version }}.
   when: _nvidia_driver_loaded.reboot_required
 
 - name: Hold every package of the driver at its version
   when: gpufleet_plan.driver.holds_packages and not ansible_check_mode
   block:
     - name: See which packages the driver came in
-      gpufleet.stack.nvidia_driver_facts:
+      gpufleet.stack.observe:
 
     - name: Hold them
       gpufleet.stack.packages:
-        names: "{{ ansible_facts.nvidia_driver.package_set }}"
+        names: "{{ ansible_facts.gpufleet_facts.nvidia_driver.package_set }}"
         component: driver
         hold: true

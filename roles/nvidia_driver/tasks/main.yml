@@ -8,31 +8,45 @@
     _preflight_first: "{{ ['epel', 'kernel_headers', 'dkms'] if gpufleet_plan.kernel.build else [] }}"
   when: _gpufleet_purpose is not defined
 
-- name: Give DKMS a signing key that the kernel trusts
-  ansible.builtin.include_tasks: signing.yml
-  when: gpufleet_plan.kernel.signing is not none
+- name: Set up the driver
+  block:
+    - name: Give DKMS a signing key that the kernel trusts
+      ansible.builtin.include_tasks: signing.yml
+      when: gpufleet_plan.kernel.signing is not none
 
-- name: Clear stale DKMS trees, which stop every build
-  gpufleet.stack.nvidia_dkms:
-  when: gpufleet_plan.driver.stale_dkms
+    - name: Clear stale DKMS trees, which stop every build
+      gpufleet.stack.nvidia_dkms:
+      when: gpufleet_plan.driver.stale_dkms
 
-- name: Download and install the driver
-  ansible.builtin.include_tasks: install.yml
-  when: gpufleet_plan.driver.action == 'install'
+    - name: Replace a driver that works
+      ansible.builtin.include_role:
+        name: gpufleet.stack.upgrade
+        tasks_from: replace
+        rolespec_validate: false
+      when: gpufleet_plan.replaces_driver and not ansible_check_mode
 
-- name: Keep nouveau off the GPUs
-  ansible.builtin.include_tasks: nouveau.yml
-  when: gpufleet_plan.driver.action != 'install' and (gpufleet_plan.driver.owned or gpufleet_plan.driver.evict | length > 0)
+    - name: Download and install the driver
+      ansible.builtin.include_tasks: install.yml
+      when: gpufleet_plan.driver.action == 'install' and (ansible_check_mode or not gpufleet_plan.replaces_driver)
 
-- name: Build the driver for the running kernel and the next
-  gpufleet.stack.nvidia_dkms:
-    version: "{{ gpufleet_plan.driver.version }}"
-  when: gpufleet_plan.driver.builds_modules
+    - name: Keep nouveau off the GPUs
+      ansible.builtin.include_tasks: nouveau.yml
+      when:
+        - gpufleet_plan.driver.action != 'install' or gpufleet_plan.replaces_driver
+        - gpufleet_plan.driver.owned or gpufleet_plan.driver.evict | length > 0
 
-- name: Install Fabric Manager
-  ansible.builtin.include_tasks: fabric_manager.yml
-  when: gpufleet_plan.fabric_manager is not none
+    - name: Build the driver for the running kernel and the next
+      gpufleet.stack.nvidia_dkms:
+        version: "{{ gpufleet_plan.driver.version }}"
+      when: gpufleet_plan.driver.builds_modules
 
-- name: Load the driver, now and at every boot
-  ansible.builtin.include_tasks: load.yml
-  when: gpufleet_plan.driver.managed
+    - name: Install Fabric Manager
+      ansible.builtin.include_tasks: fabric_manager.yml
+      when: gpufleet_plan.fabric_manager is not none
+
+    - name: Load the driver, now and at every boot
+      ansible.builtin.include_tasks: load.yml
+      when: gpufleet_plan.driver.managed
+  rescue:
+    - name: Report why the node stopped
+      ansible.builtin.include_tasks: "{{ role_path }}/../report/tasks/stopped.yml"

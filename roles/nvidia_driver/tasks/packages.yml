@@ -14,8 +14,9 @@
         files: "{{ gpufleet_plan.driver.runfile_leftovers.files }}"
 
     - name: Remove its Fabric Manager
-      ansible.builtin.file:
-        path: "{{ item }}"
+      gpufleet.stack.archive_tree:
+        dest: "{{ item }}"
+        component: driver
         state: absent
       loop: "{{ gpufleet_plan.driver.runfile_leftovers.trees }}"
 
@@ -30,8 +31,8 @@
   gpufleet.stack.packages:
     names: "{{ gpufleet_plan.driver.packages.names }}"
     component: driver
-    along: "{{ ansible_facts.nvidia_driver.package_set | product([gpufleet_plan.driver.version]) | map('join', '=') }}"
-    may_remove: "{{ ansible_facts.nvidia_driver.package_set }}"
+    along: "{{ ansible_facts.gpufleet_facts.nvidia_driver.package_set | product([gpufleet_plan.driver.version]) | map('join', '=') }}"
+    may_remove: "{{ ansible_facts.gpufleet_facts.nvidia_driver.package_set }}"
     missing: "{{ gpufleet_plan.driver.packages.missing }}"
     start_services: false
     hold: true

@@ -6,7 +6,7 @@
 # Unless they are purged, their rules for modprobe stay, and so do masks on their units.
 - name: Remove the driver's packages, and Debian's helpers that depend on them
   gpufleet.stack.packages:
-    names: "{{ ansible_facts.nvidia_driver.package_set }}"
+    names: "{{ ansible_facts.gpufleet_facts.nvidia_driver.package_set }}"
     component: driver
     state: absent
     may_remove: [glx-*, update-glx]

@@ -26,3 +26,9 @@
   gpufleet.stack.openmpi_default:
     prefix: "{{ gpufleet_plan.openmpi.prefix }}"
     interface: "{{ gpufleet_plan.openmpi.interface.name | default(omit) }}"
+  register: _openmpi_default
+
+- name: Note that the site's own MPI stays the default
+  gpufleet.stack.record:
+    result: "{{ _openmpi_default }}"
+  when: _openmpi_default.findings | default([]) | length > 0

@@ -3,7 +3,7 @@ argument_specs:
   main:
     short_description: Observe a node, plan its versions, and stop it before any change if the plan cannot work
     description:
-      - Changes nothing. Sets the four facts and C(gpufleet_plan), which every other role reads.
+      - Changes nothing. Sets the four facts under C(ansible_facts), and C(gpufleet_plan), which every other role reads.
       - The fleet-wide variables are defined here.
     examples: |
       - name: Stop the nodes that could not take the driver and CUDA
@@ -32,7 +32,7 @@ argument_specs:
         type: int
         default: 300
       gpufleet_expected_gpus:
-        description: A node with fewer GPUs fails.
+        description: A node with fewer GPUs fails. If it is unset, one with fewer than in its last report gets a warning.
         type: int
       gpufleet_catalog:
         description: Entries to merge over the shipped catalog, for a newer release or a file of your own.

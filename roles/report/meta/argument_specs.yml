@@ -23,6 +23,10 @@ argument_specs:
           The address of C(docs/findings.md), for the links of a page that is published. By default they lead to
           the controller's copy.
         type: str
+      gpufleet_strict:
+        description: A warning fails the run too.
+        type: bool
+        default: false
       gpufleet_lock:
         description: >-
           C(use) gives a new node the versions in the lock file. C(update) lets it have the newest that fit, and

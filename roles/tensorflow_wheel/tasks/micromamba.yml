@@ -10,6 +10,7 @@
     - name: Enter it in the ledger, and put it on PATH
       gpufleet.stack.managed_files:
         component: tensorflow
+        replace: false
         claim: {trees: [/opt/gpufleet/micromamba]}
         files:
           - {path: /usr/local/bin/micromamba, link: /opt/gpufleet/micromamba/bin/micromamba}

@@ -15,8 +15,7 @@ argument_specs:
             uninstall_components: [cuda]
     options:
       uninstall_components:
-        description: Exactly these components. By default those that C(site) would install with the same variables.
+        description: Exactly these components. If it is unset, those that C(site) would install. An empty list is an error.
         type: list
         elements: str
         choices: [driver, cuda, containers, kubernetes, device_plugin, openmpi, tensorflow, horovod, jupyter]
-        default: []

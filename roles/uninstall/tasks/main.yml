@@ -19,13 +19,6 @@
     rolespec_validate: false
   when: gpufleet_plan.uninstall.leaves_cluster_objects
 
-- name: Take the nodes' keys out of the Horovod user's authorized_keys
-  ansible.builtin.include_role:
-    name: gpufleet.stack.horovod
-    tasks_from: uninstall
-    rolespec_validate: false
-  when: "'horovod' in gpufleet_plan.uninstall.components"
-
 - name: Remove the components
   when: gpufleet_plan.uninstall.components | length > 0
   block:
@@ -43,4 +36,6 @@
         result: "{{ _uninstall_undone }}"
 
     - name: Observe what is left, for the report
-      gpufleet.stack.node_facts:
+      gpufleet.stack.examine:
+        purpose: uninstall
+        again: true

@@ -13,6 +13,5 @@ gpufleet_upgrade_stop_services:  # noqa: var-naming[no-role-prefix]
   - nvidia-imex
   - nvidia-powerd
   - slurmd
-gpufleet_upgrade_kubectl_drain_options:  # noqa: var-naming[no-role-prefix]
-  - --delete-emptydir-data
+gpufleet_upgrade_kubectl_drain_options: []  # noqa: var-naming[no-role-prefix]
 gpufleet_upgrade_take_over: false  # noqa: var-naming[no-role-prefix]

@@ -30,7 +30,7 @@ argument_specs:
         type: int
         default: 3600
       gpufleet_upgrade_kill_jobs:
-        description: Consent to end the jobs that are left when that time is up.
+        description: Consent to end the jobs that are left when that time is up, and to evict pods with an C(emptyDir).
         type: bool
         default: false
       gpufleet_upgrade_stop_services:
@@ -39,10 +39,10 @@ argument_specs:
         elements: str
         default: [nvidia-dcgm, dcgm, dcgm-exporter, nvidia-dcgm-exporter, nvidia-imex, nvidia-powerd, slurmd]
       gpufleet_upgrade_kubectl_drain_options:
-        description: More options for C(kubectl drain).
+        description: More options for C(kubectl drain), such as V(--delete-emptydir-data) to evict pods that have an C(emptyDir).
         type: list
         elements: str
-        default: [--delete-emptydir-data]
+        default: []
       gpufleet_upgrade_drain_tasks:
         description: The absolute path of a file of the site's own tasks that take a node out of service. They may run twice.
         type: str

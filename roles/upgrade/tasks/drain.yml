@@ -8,16 +8,15 @@
     state: drained
     timeout: "{{ gpufleet_plan.settings.gpufleet_upgrade_drain_timeout }}"
     kill_jobs: "{{ gpufleet_plan.settings.gpufleet_upgrade_kill_jobs }}"
-    options: "{{ gpufleet_plan.settings.gpufleet_upgrade_kubectl_drain_options }}"
   delegate_to: "{{ groups | gpufleet.stack.kubectl_host(inventory_hostname) }}"
-  when: "'kubernetes' in gpufleet_plan.upgrade.schedulers"
+  when: "'kubernetes' in gpufleet_plan.schedulers"
 
 - name: Drain through Slurm
   gpufleet.stack.slurm_drain:
     state: drained
     timeout: "{{ gpufleet_plan.settings.gpufleet_upgrade_drain_timeout }}"
     kill_jobs: "{{ gpufleet_plan.settings.gpufleet_upgrade_kill_jobs }}"
-  when: "'slurm' in gpufleet_plan.upgrade.schedulers"
+  when: "'slurm' in gpufleet_plan.schedulers"
 
 - name: Free the GPUs
   ansible.builtin.import_tasks: release.yml

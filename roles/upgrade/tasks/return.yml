@@ -7,13 +7,13 @@
 - name: Return the node to Slurm
   gpufleet.stack.slurm_drain:
     state: resumed
-  when: "'slurm' in gpufleet_plan.upgrade.schedulers"
+  when: "'slurm' in gpufleet_plan.schedulers"
 
 - name: Return the node to Kubernetes
   gpufleet.stack.kubernetes_drain:
     state: resumed
   delegate_to: "{{ groups | gpufleet.stack.kubectl_host(inventory_hostname) }}"
-  when: "'kubernetes' in gpufleet_plan.upgrade.schedulers"
+  when: "'kubernetes' in gpufleet_plan.schedulers"
 
 - name: Run the site's own return
   ansible.builtin.include_tasks: "{{ gpufleet_plan.settings.gpufleet_upgrade_return_tasks }}"
@@ -22,7 +22,7 @@
 # Slow, and it matters only to the next boot, so it waits until the node is at work again.
 - name: Keep the other driver's modules out of the next boot
   gpufleet.stack.initramfs:
-    newer_than: ["/lib/modules/{{ ansible_facts.gpu_node.kernel.release }}/modules.dep"]
+    newer_than: ["/lib/modules/{{ ansible_facts.gpufleet_facts.gpu_node.kernel.release }}/modules.dep"]
   when: gpufleet_plan.upgrade.work.swaps and _upgrade_failure is not defined
 
 - name: Note that the node needs nothing more

@@ -22,13 +22,14 @@
         name: gpufleet.stack.{{ item }}
         rolespec_validate: false
       loop: "{{ ['epel', 'dkms'] if gpufleet_plan.upgrade.work.kernel else ['epel', 'kernel_headers', 'dkms'] }}"
+      when: not gpufleet_plan.replaces_driver
 
     - name: Give DKMS a signing key that the kernel trusts
       ansible.builtin.include_role:
         name: gpufleet.stack.nvidia_driver
         tasks_from: signing
         rolespec_validate: false
-      when: gpufleet_plan.kernel.signing is not none
+      when: gpufleet_plan.kernel.signing is not none and not gpufleet_plan.replaces_driver
 
     - name: Keep the old driver ready, then build the new one
       ansible.builtin.include_tasks: stage_driver.yml

@@ -20,19 +20,29 @@
     rolespec_validate: false
   when: gpufleet_plan.upgrade.work.old is not none and gpufleet_plan.driver.managed
 
-- name: Restore the GPUs' settings and the services that were stopped
+- name: Restore the modules, the GPUs' settings and the services that the proofs need
   gpufleet.stack.gpu_holders:
-    state: returned
+    state: restored
 
 - name: Renew the CDI spec
   gpufleet.stack.nvidia_cdi:
-    readers: "{{ gpufleet_plan.containers.cdi.readers }}"
-  when: gpufleet_plan.containers is not none and gpufleet_plan.containers.cdi is not none
+    readers: "{{ gpufleet_plan.upgrade.cdi_readers }}"
+  when: gpufleet_plan.upgrade.cdi_readers is not none
 
 - name: Prove the node
   ansible.builtin.include_role:
     name: gpufleet.stack.verify
     rolespec_validate: false
+  vars:
+    _verify_only: "{{ gpufleet_plan.upgrade.proves }}"  # noqa: var-naming[no-role-prefix]
+
+- name: Fail if a GPU could not be tried
+  gpufleet.stack.require_proofs:
+    none: busy
+
+- name: Start the other services again
+  gpufleet.stack.gpu_holders:
+    state: returned
 
 - name: Run the site's own check
   ansible.builtin.include_tasks: "{{ gpufleet_plan.settings.gpufleet_upgrade_check_tasks }}"

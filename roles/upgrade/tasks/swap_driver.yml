@@ -3,7 +3,7 @@
   ansible.builtin.import_tasks: choose_side.yml
 
 - name: See which packages are installed now
-  gpufleet.stack.nvidia_driver_facts:
+  gpufleet.stack.observe:
   when: "'package' in (gpufleet_plan.driver.method, gpufleet_plan.driver.remove)"
 
 - name: Remove the packaged driver
@@ -18,6 +18,7 @@
     version: "{{ gpufleet_plan.driver.version }}"
     flavor: "{{ gpufleet_plan.driver.flavor }}"
     extra_flags: "{{ gpufleet_plan.settings.nvidia_driver_installer_flags }}"
+    claim: "{{ gpufleet_plan.driver.claims }}"
     may_reboot: "{{ gpufleet_plan.settings.gpufleet_allow_reboot }}"
   when: gpufleet_plan.driver.method == 'runfile'
 

@@ -18,11 +18,11 @@
         reboot_timeout: "{{ gpufleet_plan.settings.gpufleet_reboot_timeout }}"
 
     - name: See which kernel came up
-      gpufleet.stack.node_facts:
+      gpufleet.stack.observe:
 
     - name: Fail if it is another one
       gpufleet.stack.refuse:
         id: kernel-update-blocked
-        message: The node came back with {{ ansible_facts.gpu_node.kernel.release }}, not the chosen kernel.
+        message: The node came back with {{ ansible_facts.gpufleet_facts.gpu_node.kernel.release }}, not the chosen kernel.
         fix: Read the console's log of the failed boot.
-      when: ansible_facts.gpu_node.kernel.release != gpufleet_plan.upgrade.work.kernel[_upgrade_side]
+      when: ansible_facts.gpufleet_facts.gpu_node.kernel.release != gpufleet_plan.upgrade.work.kernel[_upgrade_side]

@@ -7,37 +7,46 @@
     _preflight_purpose: verify
   when: _gpufleet_purpose is not defined
 
-- name: Examine the node again, as the run has left it
-  gpufleet.stack.examine:
-    purpose: verify
-    components: "{{ _verify_components }}"
-    again: true
-  register: _verify_examined
-  when: ansible_facts.gpufleet_run.purpose != 'verify'
+- name: Examine and prove
+  block:
+    - name: Examine the node again, as the run has left it
+      gpufleet.stack.examine:
+        purpose: verify
+        components: "{{ _verify_components }}"
+        again: true
+      register: _verify_examined
+      when: ansible_facts.gpufleet_run.purpose != 'verify'
 
-- name: Stop a node that has a fault
-  gpufleet.stack.refuse:
-    findings: "{{ _verify_examined.errors }}"
-  when: _verify_examined.errors | default([]) | length > 0
+    - name: Stop a node that has a fault
+      gpufleet.stack.refuse:
+        findings: "{{ _verify_examined.errors }}"
+      when: _verify_examined.errors | default([]) | length > 0
 
-- name: Prove the GPUs on the host
-  ansible.builtin.include_tasks: host.yml
-  when: ansible_facts.nvidia_gpus | length > 0
+    - name: Prove the GPUs on the host
+      ansible.builtin.include_tasks: host.yml
+      when: ansible_facts.gpufleet_facts.nvidia_gpus | length > 0
 
-- name: Prove the GPUs in containers
-  ansible.builtin.include_tasks: containers.yml
-  when:
-    - "'containers' in _verify_components"
-    - gpufleet_plan.containers is not none and ansible_facts.nvidia_gpus | length > 0
+    - name: Prove the GPUs in containers
+      ansible.builtin.include_tasks: containers.yml
+      when:
+        - "'containers' in _verify_components"
+        - gpufleet_plan.containers is not none and ansible_facts.gpufleet_facts.nvidia_gpus | length > 0
 
-- name: Prove the GPUs in a pod
-  ansible.builtin.include_tasks: pod.yml
-  when: gpufleet_plan.device_plugin is not none and 'device_plugin' in _verify_components
+    - name: Prove the GPUs in a pod
+      ansible.builtin.include_tasks: pod.yml
+      when: gpufleet_plan.device_plugin is not none and 'device_plugin' in _verify_components
 
-- name: Prove the training stack
-  ansible.builtin.include_tasks: training.yml
-  when: gpufleet_plan.environments | length > 0 or gpufleet_plan.jupyter is not none
+    - name: Prove the training stack
+      ansible.builtin.include_tasks: training.yml
+      when: gpufleet_plan.environments | length > 0 or gpufleet_plan.jupyter is not none
 
-- name: Burn the GPUs in
-  ansible.builtin.include_tasks: burn_in.yml
-  when: gpufleet_plan.settings.verify_burn_in and ansible_facts.nvidia_gpus | length > 0
+    - name: Burn the GPUs in
+      ansible.builtin.include_tasks: burn_in.yml
+      when: gpufleet_plan.settings.verify_burn_in and ansible_facts.gpufleet_facts.nvidia_gpus | length > 0
+
+    - name: Stop a node whose proof has failed, in a play that may have no report to do that
+      gpufleet.stack.require_proofs:
+      when: _gpufleet_purpose is not defined
+  rescue:
+    - name: Report why the node stopped
+      ansible.builtin.include_tasks: "{{ role_path }}/../report/tasks/stopped.yml"

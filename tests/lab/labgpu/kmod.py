@@ -113,7 +113,9 @@ def release_gpus(state, driver):
     """Unbind a driver. Settings that live in the driver are lost; Ampere alone stores its MIG mode on the card."""
     for gpu in state["gpus"]:
         if gpu["bound"] == driver:
-            gpu.update(bound=None, persistence=False, power_limit=gpu["max_power"], mig_devices=[])
+            gpu.update(
+                bound=None, persistence=False, power_limit=gpu["max_power"], application_clocks=None, mig_devices=[]
+            )
             gpu["mig"] = gpu["mig"] and gpu["architecture"] == "Ampere"
 
 

@@ -10,7 +10,7 @@ from .state import Change, Exit, find_holders, numbers, read, working_gpus
 FLAGS = {"-q": "-q", "--query": "-q", "-x": "-x", "--xml-format": "-x", "-L": "-L", "--list-gpus": "-L"}
 FLAGS.update({flag: flag for flag in ("--version", "-cgi", "-C", "-dci", "-dgi", "-lgi", "-lci", "-lgip")})
 VALUED = {"--id": "-i", "--persistence-mode": "-pm", "--power-limit": "-pl", "--multi-instance-gpu": "-mig"}
-VALUED.update({"--compute-mode": "-c"})
+VALUED.update({"--compute-mode": "-c", "--applications-clocks": "-ac", "-ac": "-ac"})
 VALUED.update({flag: flag for flag in "-i -pm -pl -mig -c -cgi --query-gpu --query-compute-apps --format".split()})
 COMPUTE_MODES = {"0": "Default", "2": "Prohibited", "3": "Exclusive_Process"}
 INVALID = "Invalid combination of input arguments. Please run 'nvidia-smi -h' for help."
@@ -81,7 +81,7 @@ def main(arguments):
     options = parse(arguments)
     connect()
     listing = set(options) & {"-lgi", "-lci", "-lgip"}
-    if set(options) & {"-pm", "-pl", "-mig", "-c", "mig"} and not listing:
+    if set(options) & {"-pm", "-pl", "-mig", "-c", "-ac", "mig"} and not listing:
         if os.geteuid():
             raise fail("Insufficient Permissions", 4)
         with Change() as state:
@@ -130,6 +130,11 @@ def configure(state, gpu, options):
             )
         print("Power limit for GPU %s was set to %.2f W from %.2f W." % (name, watts, gpu["power_limit"]))
         gpu["power_limit"] = watts
+    if "-ac" in options:
+        clocks = options["-ac"].split(",")
+        if len(clocks) != 2 or not all(map(str.isdigit, clocks)):
+            raise fail(INVALID, 2)
+        gpu["application_clocks"] = clocks
     if "-c" in options:
         modes = dict(COMPUTE_MODES, **{mode.upper(): mode for mode in COMPUTE_MODES.values()})
         if options["-c"].upper() not in modes:

@@ -5,6 +5,8 @@ import time
 
 from .state import Exit, fabric_is_up, jobs_on, numbers, working_gpus
 
+# An H100's, for every model.
+DEFAULT_CLOCKS = ("2619", "1980")
 MIN_POWER = 60
 JOB_MEMORY = 512
 MAX_CUDA = {
@@ -73,6 +75,7 @@ def fields(state, gpu):
     daemon = any(holder["name"] == "nvidia-persiste" and device in holder["devices"] for holder in state["holders"])
     used = JOB_MEMORY * len(jobs_on(state, gpu))
     mig = _enabled(gpu["mig"]) if gpu["has_mig"] else "N/A"
+    memory_clock, graphics_clock = gpu["application_clocks"] or DEFAULT_CLOCKS
     return {
         "index": working_gpus(state).index(gpu),
         "count": len(working_gpus(state)),
@@ -96,6 +99,10 @@ def fields(state, gpu):
         "power.default_limit": "%.2f W" % gpu["max_power"],
         "power.max_limit": "%.2f W" % gpu["max_power"],
         "power.min_limit": "%.2f W" % MIN_POWER,
+        "clocks.applications.memory": memory_clock + " MHz",
+        "clocks.applications.graphics": graphics_clock + " MHz",
+        "clocks.default_applications.memory": DEFAULT_CLOCKS[0] + " MHz",
+        "clocks.default_applications.graphics": DEFAULT_CLOCKS[1] + " MHz",
         "mig.mode.current": mig,
         "mig.mode.pending": mig,
         "ecc.mode.current": "Enabled",
@@ -138,7 +145,7 @@ def as_csv(state, gpus, options):
             raise Exit('Field "%s" is not a valid field to query.\n' % name, 2, sys.stdout)
 
     def unit(value):
-        return next((unit for unit in (" MiB", " W", " %") if str(value).endswith(unit)), "")
+        return next((unit for unit in (" MiB", " W", " %", " MHz") if str(value).endswith(unit)), "")
 
     def cell(value):
         text = "[N/A]" if value == "N/A" else str(value)

@@ -244,7 +244,9 @@ class TestToolkit:
         node.toolkit("1.18.2").podman().spec()
         components = {"gpufleet_components": ["driver", "containers"]}
         assert not accepted(node, **components)["cdi"]["renew"]
-        assert accepted(node, nvidia_driver_version="580.178.04", **components)["cdi"]["renew"]
+        assert accepted(node, nvidia_driver_version="580.178.04", nvidia_driver_allow_downgrade=True, **components)[
+            "cdi"
+        ]["renew"]
 
     def test_a_readable_spec_is_not_enough_if_the_next_boot_writes_one_that_is_not(self, node):
         node.toolkit().podman("4.9.3").spec()

@@ -1,17 +1,12 @@
 """Files change atomically, once, and with their originals kept."""
 
+import os
 from pathlib import Path
 
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.changes import Changes
 from ansible_collections.gpufleet.stack.plugins.module_utils.files import locked
 from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.module_utils.ledger import Ledger
-
-
-@pytest.fixture
-def ledger(tmp_path):
-    return Ledger(str(tmp_path / "state"))
 
 
 def test_the_first_original_is_the_one_kept(tmp_path, ledger):
@@ -24,10 +19,10 @@ def test_the_first_original_is_the_one_kept(tmp_path, ledger):
     assert Path(ledger.components()["driver"]["files"][str(file)]["backup"]).read_text() == "the site's\n"
 
 
-def test_a_symlinked_file_stays_a_symlink(tmp_path, ledger):
+def test_an_edit_goes_through_the_sites_symlink(tmp_path, ledger):
     (tmp_path / "real").write_text("old")
     (tmp_path / "link").symlink_to("real")
-    Changes("driver", False, ledger).write(str(tmp_path / "link"), "new")
+    Changes("driver", False, ledger).edit(str(tmp_path / "link"), "new")
     assert (tmp_path / "link").is_symlink()
     assert (tmp_path / "real").read_text() == "new"
 
@@ -64,3 +59,38 @@ def test_a_held_lock_is_a_finding(tmp_path):
     lock = str(tmp_path / "lock")
     with locked(lock, 0), pytest.raises(Problem, match="Another run"), locked(lock, 0.2):
         pass
+
+
+def test_a_mask_stays_and_what_it_leads_to_is_never_replaced(tmp_path, ledger, monkeypatch):
+    """A pipe plays /dev/null, so that this test cannot harm the machine when the guard is gone."""
+    os.mkfifo(tmp_path / "null")
+    monkeypatch.setattr(os, "devnull", str(tmp_path / "null"))
+    unit, changes = tmp_path / "unit.service", Changes("driver", False, ledger)
+    unit.symlink_to("null")
+    assert not any([changes.write(str(unit), "text"), changes.link(str(unit), "other"), changes.remove(str(unit))])
+    with pytest.raises(Problem, match="not a plain file"):
+        changes.edit(str(unit), "text")
+    assert unit.is_symlink() and unit.is_fifo()
+
+
+@pytest.mark.parametrize("how", ["edited", "linked"])
+def test_a_file_of_ours_that_the_site_has_changed_is_not_overwritten(tmp_path, ledger, how):
+    file, changes = tmp_path / "ours.conf", Changes("driver", False, ledger)
+    changes.write(str(file), "one\n")
+    if how == "linked":
+        file.unlink()
+        file.symlink_to("shared")
+    file.write_text("theirs\n")
+    assert not changes.write(str(file), "one\n")
+    with pytest.raises(Problem, match="was changed by the site"):
+        changes.write(str(file), "two\n")
+    assert file.read_text() == "theirs\n"
+
+
+def test_without_replace_a_file_of_the_sites_is_refused(tmp_path, ledger):
+    (tmp_path / "theirs").write_text("MAKE[0]=site\n")
+    changes = Changes("driver", False, ledger, replace=False)
+    for change in (changes.write, changes.link):
+        with pytest.raises(Problem, match="the site's own"):
+            change(str(tmp_path / "theirs"), "ours")
+    assert changes.write(str(tmp_path / "new"), "one") and changes.write(str(tmp_path / "new"), "two")

@@ -3,9 +3,9 @@
 import json
 
 from ansible_collections.gpufleet.stack.plugins.module_utils import installer_log, merge
+from ansible_collections.gpufleet.stack.plugins.module_utils.driver.gpu_settings import parse_layout
 from ansible_collections.gpufleet.stack.plugins.module_utils.sources import apt_entries, dnf, registry
 from ansible_collections.gpufleet.stack.plugins.module_utils.training.build_horovod import parse_check_build
-from ansible_collections.gpufleet.stack.plugins.module_utils.upgrade.gpu_settings import parse_layout
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -2,7 +2,7 @@
 
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils import secrets, settings, spelling
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.inventory import fleet_pattern
 from hypothesis import given
 from hypothesis import strategies as st
@@ -51,7 +51,7 @@ def test_a_wrong_value_is_named():
 def test_secrets_stay_out_of_the_plan():
     read = settings.read({"gpufleet_proxy": "http://me:hunter2@127.0.0.1:1"})
     assert "hunter2" in str(read)
-    assert "hunter2" not in str(settings.without_secrets(read))
+    assert "hunter2" not in str(secrets.without_secrets(read))
 
 
 def test_a_number_means_the_one_known_version_that_it_can():
@@ -66,8 +66,8 @@ def test_one_slip_of_any_kind_is_within_one(word, data):
     at = data.draw(st.integers(0, len(word) - 2))
     head, a, b, tail = word[:at], word[at], word[at + 1], word[at + 2 :]
     for slipped in (head + b + tail, head + "x" + a + b + tail, head + "x" + b + tail, head + b + a + tail):
-        assert settings.within_slips(slipped, word, 1)
-    assert not settings.within_slips(head + "xy" + tail, word, 1)
+        assert spelling.within_slips(slipped, word, 1)
+    assert not spelling.within_slips(head + "xy" + tail, word, 1)
 
 
 @pytest.mark.parametrize(

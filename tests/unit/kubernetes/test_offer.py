@@ -114,12 +114,18 @@ def built(node, selinux=False, **short):
 def test_nodes_share_a_daemon_set_exactly_when_the_plugins_settings_agree():
     node = node_with("V100")
     assert built(node) == built(node_with("T4", "T4"), taint=True)
-    others = [built(node, True), built(node, replicas=2), built(node, image="other"), built(node, mig_strategy="mixed")]
+    others = [
+        built(node, pass_device_specs=False),
+        built(node, replicas=2),
+        built(node, image="other"),
+        built(node, mig_strategy="mixed"),
+    ]
     assert len({item["metadata"]["name"] for item in [built(node), *others]}) == 5
 
 
 def test_the_plugin_has_no_more_rights_than_its_settings_need():
     def rights(*arguments, **short):
+        short = {"pass_device_specs": False, **short}
         return built(*arguments, **short)["spec"]["template"]["spec"]["containers"][0]["securityContext"]
 
     node = node_with("A100")

@@ -1,5 +1,7 @@
 """Which toolkits and libraries a node gets."""
 
+import json
+
 import pytest
 from unit.fake_node import node_of
 from unit.planning import accepted, planned, refused
@@ -49,9 +51,21 @@ def test_an_old_glibc_limits_the_toolkit():
     refused(node, "glibc-too-old", cuda_version="12.9")
 
 
-def test_a_default_that_cannot_target_the_gpu_gets_a_fitting_one_beside_it():
-    plan = accepted(node_of(driver="580.95.05", cuda="13.0.2"))
+def test_the_sites_default_moves_only_by_cuda_version():
+    unfit = node_of(driver="580.95.05", cuda="13.0.2")
+    assert "the node's default" in refused(unfit, "cuda-unsupported-gpu")
+    plan = accepted(unfit, cuda_version="12.9")
     assert (plan["cuda"]["path"], plan["cuda"]["managed"]) == ("/usr/local/cuda-12.9", True)
+    through_ptx = accepted(node_of(gpus=["H100"], driver="580.95.05", cuda="11.3.1"))
+    assert (through_ptx["cuda"]["path"], through_ptx["changes"]) == ("/usr/local/cuda-11.3", [])
+    unknown = node_of(driver="580.95.05", files={"/usr/local/cuda/lib64/libsite.so": ""})
+    assert "no toolkit we know" in refused(unknown, "cuda-folder-taken")
+
+
+def test_our_own_default_that_cannot_target_the_gpu_gets_a_fitting_one_beside_it():
+    ours = {"cuda": {"trees": ["/usr/local/cuda-13.0"], "files": {"/usr/local/cuda": None}}}
+    ledger = {"/var/lib/gpufleet/ledger.json": json.dumps({"format": 1, "components": ours})}
+    assert accepted(node_of(driver="580.95.05", cuda="13.0.2", files=ledger))["cuda"]["path"] == "/usr/local/cuda-12.9"
 
 
 def test_another_tools_toolkit_is_kept_and_never_overwritten():

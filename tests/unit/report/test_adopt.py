@@ -121,3 +121,29 @@ def test_nothing_is_adopted_unless_doctor_is_asked(tmp_path, purpose, asked, che
     record = simulated.record("a", None, purpose, {"gpufleet_adopt": asked, "gpufleet_adopt_dir": str(tmp_path)})
     InventoryUpdate({"a": {}}).note(dict(record, check_mode=check_mode))
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("how", ["symlink_to", "hardlink_to"])
+def test_a_file_that_other_hosts_may_share_is_refused(tmp_path, how):
+    (tmp_path / "rack.yml").write_text("rack: 7\n")
+    getattr(tmp_path / "a.yml", how)(tmp_path / "rack.yml")
+    with pytest.raises(Problem, match="other hosts may read it"):
+        adopt.write(tmp_path, "a", SEEN)
+    assert (tmp_path / "rack.yml").read_text() == "rack: 7\n"
+
+
+@pytest.mark.parametrize("edit", [('"440.64.00"', '"450.80.02"'), ("# END", "mine: 1\n# END")])
+def test_our_lines_are_the_operators_once_they_are_edited(tmp_path, edit):
+    adopt.write(tmp_path, "a", SEEN)
+    edited = (tmp_path / "a.yml").read_text().replace(*edit)
+    (tmp_path / "a.yml").write_text(edited)
+    assert adopt.write(tmp_path, "a", SEEN) == list(SEEN)
+    assert (tmp_path / "a.yml").read_text() == edited
+
+
+def test_the_lines_of_release_1_0_are_renewed_only_while_they_match_the_node(tmp_path):
+    stored = "\n".join(["# BEGIN gpufleet: as doctor found the node.", *adopt.lines_of(SEEN), "# END gpufleet", ""])
+    (tmp_path / "a.yml").write_text(stored)
+    assert adopt.write(tmp_path, "a", SEEN | {"cuda_version": "13.0"}) == list(SEEN)
+    assert adopt.write(tmp_path, "a", SEEN) == adopt.write(tmp_path, "a", SEEN | {"cuda_version": "13.0"}) == []
+    assert yaml.safe_load((tmp_path / "a.yml").read_text())["cuda_version"] == "13.0"

@@ -104,9 +104,15 @@ def test_concurrent_slices_lose_no_entry(tmp_path):
     assert len(lock.read(tmp_path / "lock")) == 40
 
 
-def test_a_byte_order_mark_crlf_and_an_empty_file_are_fine(tmp_path):
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf\r\n"])
+def test_an_emptied_lock_is_named_and_not_taken_for_a_new_one(tmp_path, content):
+    (tmp_path / "lock").write_bytes(content)
+    with pytest.raises(Problem, match="it is empty"):
+        lock.read(tmp_path / "lock")
+
+
+def test_a_byte_order_mark_and_crlf_are_fine(tmp_path):
     path = tmp_path / "lock"
-    path.write_bytes(b"\xef\xbb\xbf\r\n")
     lock.update(path, {"a": ENTRY})
     path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
     assert lock.read(path) == {"a": ENTRY}

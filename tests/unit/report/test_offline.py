@@ -83,7 +83,9 @@ def test_an_nvswitch_board_gets_the_fabric_manager_of_its_driver():
 
 
 def test_replanning_keeps_the_saved_settings_under_the_new_ones():
-    record = simulated.record("a", None, "site", {"nvidia_driver_version": simulated.OLDER_DRIVER})
+    record = simulated.record(
+        "a", None, "site", {"nvidia_driver_version": simulated.OLDER_DRIVER, "nvidia_driver_allow_downgrade": True}
+    )
     record["settings"]["gpufleet_retired_setting"] = 1
     plan = replan(record, {"cuda_version": "12.4"}).plan
     assert (plan["driver"]["version"], plan["cuda"]["version"]) == (simulated.OLDER_DRIVER, "12.4.1")

@@ -21,7 +21,7 @@ def samples(content):
 @pytest.fixture(scope="module")
 def mixed(tmp_path_factory):
     seen, partly = simulated.facts(), simulated.facts()
-    partly["gpu_node"]["unchecked"]["kernel log"] = "It needs root."
+    partly["gpu_node"]["unchecked"]["Secure Boot"] = "It needs root."
     full = finding("disk-space", "The disk is full.", ["/usr: 0 MiB"])
     return publish(
         tmp_path_factory.mktemp("mixed"),
@@ -65,7 +65,7 @@ def test_the_terminal_has_a_line_a_node_and_each_finding_once(mixed, tmp_path):
     ]
     assert "ERROR disk-space on full-1, full-2" in lines
     assert lines.count("  The disk is full.") == lines.count("    | /usr: 0 MiB") == 1
-    assert "NOT CHECKED kernel log on good: It needs root." in lines
+    assert "NOT CHECKED Secure Boot on good: It needs root." in lines
 
 
 def test_the_terminal_shows_only_this_run_but_counts_the_folder(mixed, tmp_path):

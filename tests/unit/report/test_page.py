@@ -179,3 +179,11 @@ def test_a_thousand_nodes_are_all_on_the_map_and_the_table_grows_on_request(visi
     assert tab.evaluate("document.activeElement.offsetTop > document.querySelector('.tile').offsetTop")
     tab.get_by_label("Search").fill("node-999")
     assert names(tab) == ["node-999"]
+
+
+def test_nodes_with_the_same_message_each_show_their_own_evidence(visit, tmp_path):
+    said = {name: [finding("gpu-off-bus", "A GPU is lost.", [f"log of {name}"])] for name in ("first", "second")}
+    folder.publish(tmp_path, [simulated.record(name, findings=findings) for name, findings in said.items()])
+    tab = visit(tmp_path)
+    for name in said:
+        expect(tab.locator("#findings .case", has_text=f"log of {name}").get_by_role("button")).to_have_text([name])

@@ -4,51 +4,23 @@ Every host's SSH port is a closed one on loopback, so whatever needs a connectio
 """
 
 import json
-import os
-import socket
-import subprocess
 
 import pytest
 import simulated_fleet as simulated
 from ansible_collections.gpufleet.stack.plugins.module_utils.findings import finding
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.data import ROOT
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import folder
-from lab.playbook import tool
 
 REPORT = {"import_role": {"name": "gpufleet.stack.report"}}
 UNFINISHED = {"include_role": {"name": "gpufleet.stack.report", "tasks_from": "unfinished"}}
 LOSE_CONNECTION = {"raw": "true"}
 
 
-@pytest.fixture
-def play(tmp_path):
-    """Run tasks, or a shipped playbook, from a folder that holds neither the playbook nor the inventory."""
-    for name in ("work", "elsewhere"):
-        (tmp_path / name).mkdir()
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("ANSIBLE_")}
-    environment["ANSIBLE_COLLECTIONS_PATH"] = str(ROOT / "collections")
-
-    def run(playbook, hosts="", *arguments, **keywords):
-        if isinstance(playbook, list):
-            whole = {"hosts": "all", "gather_facts": False, "become": True, "tasks": playbook, **keywords}
-            playbook = tmp_path / "elsewhere/play.yml"
-            playbook.write_text(json.dumps([{"vars": {"_gpufleet_purpose": "site"}, **whole}]))
-        port = closed.getsockname()[1]
-        lines = [f"{host} ansible_host=127.0.0.1 ansible_port={port}\n" for host in hosts.split(",") if host]
-        (tmp_path / "elsewhere/hosts").write_text("".join(lines))
-        argv = [tool("ansible-playbook"), playbook, "-i", tmp_path / "elsewhere/hosts", *arguments]
-        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        return subprocess.run(argv, cwd=tmp_path / "work", env=environment, text=True, timeout=600, **streams)
-
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        yield run
-
-
 def examined():
     """A task that leaves what `examine` leaves on a healthy node."""
     seen = simulated.facts()
-    return {"set_fact": {**seen, "gpufleet_run": simulated.run_of("any", seen, "site"), "cacheable": True}}
+    return {
+        "set_fact": {"gpufleet_facts": seen, "gpufleet_run": simulated.run_of("any", seen, "site"), "cacheable": True}
+    }
 
 
 def on(host, task):
@@ -104,13 +76,13 @@ def test_doctor_reports_a_fleet_that_is_all_unreachable(play, tmp_path):
 
 def test_plan_takes_settings_from_the_inventory_or_the_saved_file_and_leaves_the_report_alone(play, tmp_path):
     reports = tmp_path / "work/reports"
-    older = {"nvidia_driver_version": simulated.OLDER_DRIVER}
+    older = {"nvidia_driver_version": simulated.OLDER_DRIVER, "nvidia_driver_allow_downgrade": True}
     saved = [simulated.record(name, simulated.facts("H100"), variables=older) for name in ("listed", "unlisted")]
     folder.publish(reports, [*saved, simulated.record("volta")])
     (reports / "nodes/later.json").write_text('{"format": 2}')
     before = {path: path.read_bytes() for path in reports.rglob("*.*")}
     done = play("gpufleet.stack.plan", "listed gpufleet_components=driver,", "-e", "cuda_version=13.0")
-    assert done.returncode != 0 and "No plan for volta, nodes/later.json" in done.stdout, done.stdout
+    assert done.returncode != 0 and "have an error: volta, nodes/later.json" in done.stdout, done.stdout
     nodes = json.loads((reports / "plan/fleet.json").read_text())["nodes"]
     assert nodes["listed"]["plan"]["changes"] == []
     assert nodes["unlisted"]["plan"]["driver"]["version"] == simulated.OLDER_DRIVER
@@ -123,3 +95,11 @@ def test_the_lookup_answers_and_names_a_misspelt_option(play):
     ask = "{{{{ lookup('gpufleet.stack.fits', 'V100', {0}='11.3').cuda.version }}}}".format
     done = play([{"debug": {"msg": ask("cuda")}}, {"debug": {"msg": ask("kuda")}}], "any")
     assert '"msg": "11.3.1"' in done.stdout and "the nearest is cuda" in done.stdout, done.stdout
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_a_warning_fails_the_run_only_when_strict(play, strict):
+    seen = simulated.facts()
+    run = simulated.run_of("any", seen, "doctor", {"gpufleet_strict": strict, "cuda_version": "12.4"})
+    done = play([{"set_fact": {"gpufleet_facts": seen, "gpufleet_run": run, "cacheable": True}}, REPORT], "node")
+    assert "WARNING inventory-drift" in done.stdout and bool(done.returncode) is strict, done.stdout

@@ -79,10 +79,17 @@ def test_a_bundle_serves_its_plan_and_holds_no_password(made, tmp_path):
     assert "secret" not in (tmp_path / "bundle/manifest.json").read_text()
 
 
-def test_making_it_again_downloads_nothing_and_drops_strays(made, web, tmp_path):
-    (tmp_path / "bundle/files/stray").write_text("")
-    assert not make(made)["changed"]
-    assert len(web.requests) == 1 and not (tmp_path / "bundle/files/stray").exists()
+def test_making_it_again_downloads_nothing_and_drops_only_its_own_files(made, web, tmp_path):
+    bundle = tmp_path / "bundle"
+    manifest = json.loads((bundle / "manifest.json").read_text())
+    for name in ("files/unneeded", "files/edited", "files/notes"):
+        (bundle / name).write_text("edited" if "edited" in name else "")
+    empty = {"sha256": hashlib.sha256(b"").hexdigest(), "size": 0}
+    manifest["files"].update({"files/unneeded": empty, "files/edited": empty})
+    (bundle / "manifest.json").write_text(json.dumps(manifest))
+    make(made)
+    assert sorted(path.name for path in (bundle / "files").iterdir() if path.is_file()) == ["edited", "notes"]
+    assert not make(made)["changed"] and len(web.requests) == 1
 
 
 def test_a_folder_with_other_files_is_not_used(tmp_path):

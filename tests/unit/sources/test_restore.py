@@ -19,10 +19,10 @@ class Site:
         self.path.parent.mkdir()
 
     def we_write(self, text):
-        Changes("cuda", False, self.ledger).write(str(self.path), text, 0o644)
+        Changes("cuda", False, self.ledger).edit(str(self.path), text, 0o644)
 
     def uninstall(self):
-        restorer = restore.Restorer(self.ledger, str(self.folder / "backups"))
+        restorer = restore.Restorer(self.ledger)
         restorer.restore("cuda", self.ledger.components()["cuda"], str(self.path))
         return [item["id"] for item in restorer.findings]
 
@@ -31,7 +31,7 @@ class Site:
 
 
 @pytest.fixture
-def site(tmp_path):
+def site(tmp_path, backups):
     return Site(tmp_path)
 
 
@@ -80,14 +80,38 @@ def test_a_lost_original_never_costs_the_file(site):
     assert site.uninstall() == ["uninstall-edits-saved"] and site.path.read_text() == OURS
 
 
-@pytest.mark.parametrize(
-    ("tree", "kind"),
-    [("/", "file-unusable"), ("/opt", "file-unusable"), ("/opt/x/..", "file-unusable"), ("/opt/my env", "node-busy")],
-)
-def test_a_tree_that_could_reach_other_data_is_refused(tree, kind):
-    with pytest.raises(Problem) as caught:
-        restore.check_trees([tree], "nfs:/d /opt/my\\040env/data nfs rw 0 0\n")
-    assert caught.value.finding["id"] == kind
+@pytest.mark.parametrize("tree", ["/", "/opt", "/opt/x/..", "/usr/local"])
+def test_a_tree_that_could_reach_other_data_is_refused(tree):
+    with pytest.raises(Problem, match="cannot be a folder of ours"):
+        restore.check_trees([tree])
+
+
+@pytest.mark.parametrize("ours", ["file", "link"])
+@pytest.mark.parametrize("theirs", ["file", "link", "mask", "folder"])
+def test_what_the_site_has_put_in_place_of_ours_stays(site, ours, theirs):
+    if ours == "file":
+        site.we_write("# ours\nkey = 1\n")
+    else:
+        Changes("cuda", False, site.ledger).link(str(site.path), "our-toolkit")
+    site.path.unlink()
+    {
+        "file": lambda: site.path.write_text("all theirs\n"),
+        "link": lambda: site.path.symlink_to("their-toolkit"),
+        "mask": lambda: site.path.symlink_to("/dev/null"),
+        "folder": site.path.mkdir,
+    }[theirs]()
+    before = site.path.lstat()
+    assert site.uninstall() == ["uninstall-kept"]
+    assert site.path.lstat().st_ino == before.st_ino
+
+
+@pytest.mark.parametrize(("target", "stays"), [("/usr/local/cuda-12.9/", False), ("/usr/local/cuda-11.8", True)])
+def test_a_link_of_release_1_0_goes_only_if_it_still_leads_into_our_trees(site, target, stays):
+    site.ledger.keep_original("cuda", str(site.path))
+    site.ledger.add("cuda", "trees", ["/usr/local/cuda-12.9"])
+    site.path.symlink_to(target)
+    site.uninstall()
+    assert site.path.is_symlink() is stays
 
 
 class Graph:

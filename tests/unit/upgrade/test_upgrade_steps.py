@@ -3,7 +3,8 @@
 import os
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.upgrade import gpu_settings, holders, staging, state
+from ansible_collections.gpufleet.stack.plugins.module_utils.driver import gpu_settings
+from ansible_collections.gpufleet.stack.plugins.module_utils.upgrade import holders, staging, state
 from ansible_collections.gpufleet.stack.plugins.plugin_utils import controller
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes.drain import is_job
 

@@ -124,7 +124,7 @@ function causes(shown) {
   const groups = largestFirst(grouped(cases, ({ finding }) => `${finding.severity} ${finding.id}`));
   return groups.sort((a, b) => rank(a) - rank(b)).map(([, alike], index) => {
     const { id, severity } = alike[0].finding;
-    const wordings = largestFirst(grouped(alike, ({ finding }) => finding.message + finding.fix));
+    const wordings = largestFirst(grouped(alike, ({ finding }) => JSON.stringify([finding.message, finding.fix, finding.evidence])));
     const body = () => [
       element("p", { class: "quiet" }, kindOf(id).cause, " ", docsLink(id)),
       list("cases", wordings, 3, ([, same]) => wording(same)),

@@ -1,6 +1,9 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""What a driver forgets when it is unloaded: persistence, power limits, compute mode and the MIG layout."""
+"""What a driver forgets when it is unloaded: persistence, power limits, clocks, compute mode and the MIG layout.
+
+Clocks locked with `-lgc` cannot be read back from the driver, so they are not among these.
+"""
 
 import re
 from typing import Any, Dict, List
@@ -11,7 +14,8 @@ Settings = Dict[str, Any]
 
 FLAGS = (("persistence_mode", "-pm"), ("power.limit", "-pl"), ("compute_mode", "-c"), ("mig.mode.current", "-mig"))
 FIELDS = ["uuid"] + [field for field, _flag in FLAGS]
-BAD_ARGUMENT = 2
+CLOCKS = ["clocks.applications.memory", "clocks.applications.graphics"]
+DEFAULT_CLOCKS = ["clocks.default_applications.memory", "clocks.default_applications.graphics"]
 TIMEOUT = 120
 
 _GPU_INSTANCE = re.compile(r"^\|\s+\d+\s+MIG \S+\s+(\d+)\s+(\d+)\s+(\d+):\d+", re.MULTILINE)
@@ -20,15 +24,21 @@ _COMPUTE_INSTANCE = re.compile(r"^\|\s+\d+\s+(\d+)\s+MIG (\S+)\s+(\d+)\*?\s+\d+"
 
 def read() -> List[Settings]:
     """Nothing, if the driver does not answer: a node in that state has nothing to keep."""
-    for fields in (FIELDS, FIELDS[:-1]):  # drivers before 450 do not know MIG
-        answer = run(["nvidia-smi", "--query-gpu=" + ",".join(fields), "--format=csv,noheader,nounits"], TIMEOUT)
-        if answer.rc != BAD_ARGUMENT:
-            break
-    rows = [line.split(", ") for line in answer.stdout.splitlines()] if answer.ok else []
-    gpus: List[Settings] = [dict(zip(fields, row)) for row in rows if len(row) == len(fields)]
+    gpus = _query(FIELDS) or _query(FIELDS[:-1])  # drivers before 450 do not know MIG
+    clocks = {row["uuid"]: row for row in _query(["uuid"] + CLOCKS + DEFAULT_CLOCKS)} if gpus else {}
     for gpu in gpus:
         gpu["mig"] = _layout(gpu["uuid"]) if gpu.get("mig.mode.current") == "Enabled" else []
+        chosen, usual = (
+            [clocks.get(gpu["uuid"], {}).get(f, "") for f in fields] for fields in (CLOCKS, DEFAULT_CLOCKS)
+        )
+        gpu["clocks"] = ",".join(chosen) if chosen != usual and all(map(str.isdigit, chosen)) else None
     return gpus
+
+
+def _query(fields: List[str]) -> List[Settings]:
+    answer = run(["nvidia-smi", "--query-gpu=" + ",".join(fields), "--format=csv,noheader,nounits"], TIMEOUT)
+    rows = [line.split(", ") for line in answer.stdout.splitlines()] if answer.ok else []
+    return [dict(zip(fields, row)) for row in rows if len(row) == len(fields)]
 
 
 def parse_layout(gpu_instances: str, compute_instances: str) -> List[Dict[str, Any]]:
@@ -58,6 +68,9 @@ def restore(saved: List[Settings]) -> List[str]:
             if value != current.get(field, value) and not value.startswith(("[", "N/A")):
                 _smi("-i", gpu["uuid"], flag, value.upper())
                 restored.append("{0} of {1}".format(field, gpu["uuid"]))
+        if gpu.get("clocks") not in (None, current.get("clocks")):
+            _smi("-i", gpu["uuid"], "-ac", gpu["clocks"])
+            restored.append("application clocks of " + gpu["uuid"])
         if gpu["mig"] != current["mig"]:
             _rebuild_layout(gpu["uuid"], gpu["mig"], bool(current["mig"]))
             restored.append("MIG layout of " + gpu["uuid"])

@@ -1,0 +1,133 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""What a node's file remembers from run to run: its GPUs, its last proof, and the failures that still stand.
+
+{"gpus": [{pci_address, uuid}], "proved": null | {time, driver},
+ "standing": [{finding, since, gpu: null | {pci_address, uuid}, proof: null | {name, subject}}]}
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...module_utils.findings import finding
+from ...module_utils.gpu.burn_in import NAME as BURN_IN
+from ..kinds import completed, kinds
+
+Record = dict[str, Any]
+History = dict[str, Any]
+Failure = dict[str, Any]
+Card = dict[str, str | None]
+
+NOTHING: History = {"gpus": [], "proved": None, "standing": []}
+_ADDRESS = re.compile(r"\b[0-9a-f]{4}:[0-9a-f]{2}:[0-9a-f]{2}\.[0-7]\b")
+
+
+def of(record: Record | None) -> History:
+    """A file of release 1.0 has no history, but holds the run from which one starts."""
+    return NOTHING if record is None else record.get("history") or after(record, NOTHING)
+
+
+def after(record: Record, before: History) -> History:
+    """The history with this run added."""
+    if not record["facts"] or record["facts"].get("nvidia_gpus") is None:
+        return before
+    cards = _cards(record, before)
+    failures = [item for item in before["standing"] if not _is_replaced(item, record, cards)]
+    failures += _hardware_faults(record, cards + before["gpus"])
+    failures = [item for item in failures if not _is_disproved(item, record)] + list(_failed_proofs(record))
+    # The first sighting is kept.
+    unique = {(item["finding"]["id"], str(item["proof"]), str(item["gpu"])): item for item in reversed(failures)}
+    passed = any(item["status"] == "passed" and _gpu_of(item, record) for item in record["proofs"])
+    proved = {"time": record["time"], "driver": record["facts"]["nvidia_driver"].get("loaded_version")}
+    return {"gpus": cards, "proved": proved if passed else before["proved"], "standing": list(unique.values())[::-1]}
+
+
+def missing_cards(record: Record, history: History) -> list[Card]:
+    present = {gpu["pci_address"] for gpu in _gpus(record)}
+    return [card for card in history["gpus"] if card["pci_address"] not in present]
+
+
+def _gpus(record: Record) -> list[dict[str, Any]]:
+    return record["facts"].get("nvidia_gpus") or []
+
+
+def _cards(record: Record, before: History) -> list[Card]:
+    """A card that is missing stays listed, until the node has as many again or the inventory gives the number."""
+    uuids = {card["pci_address"]: card["uuid"] for card in before["gpus"]}
+    cards: list[Card] = [
+        {"pci_address": gpu["pci_address"], "uuid": gpu.get("uuid") or uuids.get(gpu["pci_address"])}
+        for gpu in _gpus(record)
+    ]
+    lost = 0 if _has_its_number(record) else max(len(before["gpus"]) - len(cards), 0)
+    return cards + missing_cards(record, before)[:lost]
+
+
+def _has_its_number(record: Record) -> bool:
+    expected = (record["settings"] or {}).get("gpufleet_expected_gpus")
+    return expected is not None and len(_gpus(record)) >= expected
+
+
+def _is_replaced(failure: Failure, record: Record, cards: list[Card]) -> bool:
+    card = failure["gpu"]
+    if card and card["uuid"]:
+        return all(other["uuid"] != card["uuid"] for other in cards)
+    return bool(card) and _has_its_number(record) and not _proved_gpu(failure, record)
+
+
+def _hardware_faults(record: Record, cards: list[Card]) -> Iterator[Failure]:
+    for item in record["findings"]:
+        if item["severity"] == "error" and kinds().get(item["id"], {}).get("stands") and "since" not in item:
+            for address in _ADDRESS.findall(item["message"].lower()) or [None]:
+                uuid = next((card["uuid"] for card in cards if card["pci_address"] == address), None)
+                gpu = address and {"pci_address": address, "uuid": uuid}
+                yield {"finding": item, "since": record["time"], "gpu": gpu, "proof": None}
+
+
+def _failed_proofs(record: Record) -> Iterator[Failure]:
+    for item in record["proofs"]:
+        if item["status"] == "failed":
+            gpu = _gpu_of(item, record)
+            where = gpu["pci_address"] if gpu else item["subject"]
+            said = finding("proof-failed", f"The proof '{item['name']}' failed on {where}.", [item.get("detail", "")])
+            yield {
+                "finding": completed([said])[0],
+                "since": record["time"],
+                "gpu": gpu and {"pci_address": gpu["pci_address"], "uuid": gpu.get("uuid")},
+                "proof": {"name": item["name"], "subject": item["subject"]},
+            }
+
+
+def _is_disproved(failure: Failure, record: Record) -> bool:
+    """It takes the same proof. Another will do for a fault, and for a proof that a whole, good run no longer has."""
+    gpu, proof = _proved_gpu(failure, record), failure["proof"]
+    if failure["gpu"] and not gpu:
+        return False
+    tried = [item for item in record["proofs"] if not gpu or _gpu_of(item, record) is gpu]
+    if not proof:
+        return _all_passed(tried)
+    same = [item for item in tried if item["name"] == proof["name"]]
+    if same:
+        return _all_passed([item for item in same if item["subject"] == proof["subject"]] or same)
+    faultless = not any(item["severity"] == "error" for item in record["findings"])
+    dropped = faultless and not record.get("narrowed") and all(p["name"] != proof["name"] for p in record["proofs"])
+    return dropped and proof["name"] != BURN_IN and _all_passed(tried)
+
+
+def _all_passed(proofs: list[dict[str, Any]]) -> bool:
+    return {item["status"] for item in proofs} == {"passed"}
+
+
+def _proved_gpu(failure: Failure, record: Record) -> dict[str, Any] | None:
+    """The failure's GPU as the node has it now, which may be in another slot."""
+    card = failure["gpu"]
+    keys = [key for key in ("uuid", "pci_address") if card and card[key]]
+    return next((gpu for key in keys for gpu in _gpus(record) if gpu.get(key) == card[key]), None)
+
+
+def _gpu_of(proof: dict[str, Any], record: Record) -> dict[str, Any] | None:
+    for gpu in _gpus(record):
+        names = [gpu["pci_address"], gpu.get("uuid"), *(unit.get("uuid") for unit in gpu.get("mig_devices") or ())]
+        if proof["subject"] in names or proof.get("pci_address") == gpu["pci_address"]:
+            return gpu
+    return None

@@ -1,0 +1,89 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""The one verdict on a node. `healthy` needs evidence, and a failure stands until it is disproved."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ...module_utils.findings import Finding, finding
+from ..kinds import completed
+from . import history
+from .history import History, Record
+
+# Not knowing these cannot hide a fault of the GPUs or their driver.
+HARMLESS_GAPS = ("MPI", "conda environments", "kernel compiler", "Secure Boot")
+
+
+def judged(record: Record, earlier: Record | None) -> Record:
+    """The record with its history, and with a finding for whatever else keeps the node from being healthy."""
+    known = history.after(record, history.of(earlier))
+    findings = record["findings"] + list(_standing(record, known))
+    if record["facts"]:
+        findings += _lost_gpus(record, known, findings)
+        if not any(item["severity"] == "error" for item in findings):
+            findings += [*_unread(record), *_unproved(record, known)]
+    return dict(record, findings=completed(findings), history=known)
+
+
+def status_of(node: Mapping[str, Any]) -> str:
+    if not node["reachable"]:
+        return "unreachable"
+    if errors_of(node):
+        return "failed"
+    return "warning" if any(item["severity"] == "warning" for item in node["findings"]) else "healthy"
+
+
+def errors_of(node: Mapping[str, Any], strict: bool = False) -> list[str]:
+    """The ids of what fails the node's run. A failed proof counts even if nothing explains it."""
+    failing = ("error", "warning") if strict else ("error",)
+    errors = [item["id"] for item in node["findings"] if item["severity"] in failing]
+    failed = [f"proof {item['name']}" for item in node["proofs"] if item["status"] == "failed"]
+    return list(dict.fromkeys(errors or failed))
+
+
+def _standing(record: Record, known: History) -> Iterator[Finding]:
+    """Those that this run has not found again by itself."""
+    for failure in known["standing"]:
+        item, address = failure["finding"], (failure["gpu"] or {}).get("pci_address") or ""
+        if failure["proof"]:
+            again = any(p["name"] == failure["proof"]["name"] and p["status"] == "failed" for p in record["proofs"])
+        else:
+            errors = [other for other in record["findings"] if other["severity"] == "error"]
+            again = any(other["id"] == item["id"] and address in other["message"].lower() for other in errors)
+        if not again:
+            message = f"{item['message']} That was on {failure['since'][:10]}, and no proof has cleared it since."
+            fix = item["fix"] if failure["proof"] else f"{item['fix']} Then run verify, which clears this if it passes."
+            yield dict(item, message=message, fix=fix, since=failure["since"])
+
+
+def _lost_gpus(record: Record, known: History, findings: list[Finding]) -> list[Finding]:
+    lost = history.missing_cards(record, known) if record["facts"].get("nvidia_gpus") is not None else []
+    if not lost or any(item["id"] == "gpu-off-bus" for item in findings):
+        return []
+    message = f"The node has {len(known['gpus']) - len(lost)} GPUs, and it had {len(known['gpus'])}."
+    return [
+        finding("gpu-count-dropped", message, [f"Missing: {card['pci_address']} {card['uuid'] or ''}" for card in lost])
+    ]
+
+
+def _unread(record: Record) -> Iterator[Finding]:
+    system = record["facts"]["gpu_node"]
+    said = (*HARMLESS_GAPS, *(system.get("failed_collectors") or ()))
+    gaps = {what: why for what, why in (system.get("unchecked") or {}).items() if what not in said}
+    if gaps:
+        message = f"Not everything could be read: {', '.join(sorted(gaps))}."
+        yield finding("not-checked", message, [f"{what}: {why}" for what, why in sorted(gaps.items())])
+
+
+def _unproved(record: Record, known: History) -> Iterator[Finding]:
+    faults = sorted({item["id"] for item in record["findings"] if item.get("awaits_repair")})
+    tried = {item["status"] for item in record["proofs"]}
+    driver = record["facts"]["nvidia_driver"].get("loaded_version")
+    changed = record["purpose"] == "site" and not record.get("check_mode") and (record["plan"] or {}).get("changes")
+    if faults:
+        message = f"The node does not work until the plan is applied and proved: {', '.join(faults)}."
+        yield finding("not-proved", message, fix="Run the playbook without --check, and to its end.")
+    elif "busy" in tried and (known["proved"] or {}).get("driver") != driver:
+        yield finding("not-proved", f"Every GPU was busy, and none has ever been proved with driver {driver}.")
+    elif changed and not tried and record["facts"].get("nvidia_gpus"):
+        yield finding("not-proved", "The run changed the node, and no proof ran afterwards.")
