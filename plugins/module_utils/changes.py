@@ -27,7 +27,8 @@ class Changes:
         if is_mask(path):
             return False
         folder, name = os.path.realpath(os.path.dirname(path)), os.path.basename(path)
-        current, written = read_bytes(path), self.ledger.written(self.component, os.path.join(folder, name))
+        current = read_bytes(path) if os.path.isfile(path) else None
+        written = self.ledger.written(self.component, os.path.join(folder, name))
         if os.path.islink(path) or (written is not None and current not in (None, written, content.encode())):
             if content.encode() in (written, current):
                 return False

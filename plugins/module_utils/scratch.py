@@ -17,7 +17,7 @@ PLACES = (CACHE_DIR, STATE_DIR, "/opt/gpufleet")
 def executable_place() -> str:
     for place in PLACES:
         os.makedirs(place, 0o755, exist_ok=True)
-        if not os.statvfs(place).f_flag & os.ST_NOEXEC and not trust.doubt(place):
+        if not os.statvfs(place).f_flag & os.ST_NOEXEC and not trust.doubt(place, may_be_shared=True):
             return place
     raise Problem("tmp-unusable", "Programs cannot be run from any of {0}.".format(", ".join(PLACES)))
 

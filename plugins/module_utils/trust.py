@@ -19,8 +19,11 @@ SYSTEM_PREFIXES = ("/", "/usr", "/usr/local")
 FIRST_OPEN_GROUP = 100
 
 
-def doubt(path: str) -> Optional[str]:
-    """Who else could change what this path leads to, as a sentence. None if nobody, or if we are not root."""
+def doubt(path: str, may_be_shared: bool = False) -> Optional[str]:
+    """Who else could change what this path leads to, as a sentence. None if nobody, or if we are not root.
+
+    With `may_be_shared` it may be a sticky folder, in which the caller will make a folder of its own.
+    """
     if os.geteuid() != 0:
         return None
     for step in _steps(path):
@@ -28,7 +31,8 @@ def doubt(path: str) -> Optional[str]:
         if status.st_uid != 0:
             return "{0} belongs to user {1}".format(step, status.st_uid)
         # In a sticky folder, such as /tmp, others cannot touch root's entries; they can add a name that is missing.
-        guarded = status.st_mode & stat.S_ISVTX and os.path.exists(path) and not os.path.samefile(step, path)
+        is_above = os.path.exists(path) and (may_be_shared or step != os.path.realpath(path))
+        guarded = status.st_mode & stat.S_ISVTX and is_above
         if not stat.S_ISLNK(status.st_mode) and not guarded and _others_may_write(step, status):
             return "{0} can be written by other users".format(step)
     return None
@@ -49,6 +53,11 @@ def require(path: str) -> None:
     reason = doubt(path)
     if reason:
         raise refusal(path, reason)
+
+
+def own_folder(path: str) -> None:
+    os.makedirs(path, 0o755, exist_ok=True)
+    require(path)
 
 
 def refusal(path: str, reason: str) -> Problem:

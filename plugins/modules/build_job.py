@@ -65,6 +65,7 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils import trust
 from ..module_utils.changes import Changes
 from ..module_utils.edge import finish
 from ..module_utils.findings import Problem
@@ -108,6 +109,7 @@ def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
     if starts:
         # The login user collects the product, and every user runs what is built.
         os.umask(0o022)
+        trust.own_folder(job.folder)
         Changes(order["component"], False).claim("trees", job.folder)
         job.start(lambda started: BUILDERS[order["kind"]](started, order, network_of(params)))
     job.wait(params["wait"])

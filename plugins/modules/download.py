@@ -49,15 +49,16 @@ from ..module_utils.sources.mirror import mirror_of, mirrored
 def download(params: Dict[str, Any], check_mode: bool, inbox: Optional[Inbox]) -> Dict[str, Any]:
     name, sha256 = params["artifact"]["name"], params["artifact"]["sha256"]
     path = os.path.join(CACHE_DIR, "downloads", name)
-    # Or the file could be exchanged between its check and its use.
-    trust.require(path if os.path.exists(path) else os.path.dirname(path))
+    if not check_mode:
+        make_readable_folder(os.path.dirname(path))
+        # Or the file could be exchanged between its check and its use.
+        trust.require(path if os.path.exists(path) else os.path.dirname(path))
     if sha256 and is_good(path, sha256):
         return {"changed": False, "path": path}
     if check_mode:
         return {"changed": True, "path": path}
     if inbox:
         inbox.require([name])
-        make_readable_folder(os.path.dirname(path))
         os.chown(inbox.path(name), os.geteuid(), os.getegid())
         keep(inbox.path(name), path, sha256, "sent by the controller")
     else:

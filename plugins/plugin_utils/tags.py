@@ -10,7 +10,8 @@ from .data import ROOT
 from .settings import specs
 from .spelling import nearest
 
-ANSIBLES_OWN = {"all", "always", "never", "tagged", "untagged"}
+# Ansible's own, and those that Molecule skips in every run.
+GENERAL = {"all", "always", "never", "tagged", "untagged", "notest", "molecule-notest", "molecule-idempotence-notest"}
 
 
 def selected(
@@ -23,7 +24,7 @@ def selected(
 
 def check(only: Collection[str], skipped: Collection[str], on: Collection[str], others: Collection[str] | None) -> None:
     """`on` are the components that some host has. `others` is None for a playbook that takes no tags."""
-    given = sorted({*only, *skipped} - ANSIBLES_OWN)
+    given = sorted({*only, *skipped} - GENERAL)
     if others is None:
         if given:
             raise _refused(f"This playbook takes no tags, and was given {', '.join(given)}.", "Leave them out.")

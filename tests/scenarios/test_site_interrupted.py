@@ -18,6 +18,16 @@ def kill_installer(node, pid):
     node.set(pause=None)
 
 
+def kill_module(node, installer):
+    pid = installer
+    for _ancestor in range(5):
+        pid = node.read(f"/proc/{pid}/stat").rpartition(")")[2].split()[1]
+        if node.read(f"/proc/{pid}/comm").startswith("python"):
+            node.run(f"kill -KILL {pid}")
+            return
+    raise AssertionError("the installer has no module above it")
+
+
 def test_killed_in_the_driver_and_again_in_cuda(own_lab):
     lab = own_lab
     nodes = lab.fleet({"early": {}, "late": {}, "outlives": {}})
@@ -29,6 +39,8 @@ def test_killed_in_the_driver_and_again_in_cuda(own_lab):
     nodes["outlives"].set(pause=None)
 
     installers = kill_at(lab, {"early": "toolkit"})
+    # Its module too, which would otherwise take the half-made toolkit away.
+    kill_module(nodes["early"], installers["early"])
     kill_installer(nodes["early"], installers["early"])
     assert nodes["early"].succeeds("test -x /usr/local/cuda-12.9/bin/nvcc && test ! -e /usr/local/cuda-12.9/lib64")
 

@@ -126,7 +126,7 @@ def _authorize(user: str, entries: List[str], retired: List[str], changes: Chang
         if changes.check_mode:
             return
         if after != (before or ""):
-            if before and not os.path.exists(path + ".before-gpufleet"):
+            if before and TAG not in before and not os.path.exists(path + ".before-gpufleet"):
                 shutil.copy(path, path + ".before-gpufleet")
             write_atomically(path, after.encode("utf-8", "surrogateescape"), 0o600)
         for key in retired:

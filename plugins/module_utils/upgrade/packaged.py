@@ -11,6 +11,7 @@ import os
 import shutil
 from typing import Any, Dict, List, Optional
 
+from .. import trust
 from ..changes import Changes
 from ..commands import require, run
 from ..deleting import delete
@@ -40,6 +41,7 @@ def prepare(params: Dict[str, Any], kernels: List[str], changes: Changes) -> Dic
     version, flavor = params["version"], params["flavor"]
     with locked(staging.LOCK, params["timeout"]) as lock:
         changes.claim("trees", staging.root())
+        trust.own_folder(staging.root())
         stage = _staged(version, flavor)
         if stage is None:
             stage = _from_dkms(version, flavor) if params["installed"] else _from_files(version, flavor, params["src"])

@@ -11,6 +11,7 @@ import re
 import shutil
 from typing import Any, Dict, List
 
+from .. import trust
 from ..boot import kernels_to_build_for, running_kernel
 from ..changes import Changes
 from ..commands import require, run
@@ -65,6 +66,7 @@ def prepare(stage: Stage, params: Dict[str, Any], kernels: List[str], changes: C
         if not missing:
             return {"changed": False}
         changes.claim("trees", root())
+        trust.own_folder(root())
         if not os.path.isdir(stage.package):
             _unpack(params["src"], stage, params["timeout"])
         if not os.path.isdir(stage.source) and not (params["installed"] and copy_installed(stage)):

@@ -12,13 +12,15 @@ from ..changes import Changes
 from ..commands import require, run
 from ..deleting import delete
 from ..driver import dkms, loading, runfile
-from ..files import locked
+from ..files import locked, write_atomically
 from ..findings import Problem
 from ..scratch import scratch_folder
 from ..versions import at_least
 from .staging import Stage
 
 TIMEOUT = 1800
+# Marks sources that NVIDIA's uninstaller does not know of, also those of a driver that is not in the ledger.
+COPIED = ".gpufleet-copy"
 
 
 def swap(stage: Stage, extra_flags: List[str], may_reboot: bool, claim: bool, changes: Changes) -> Dict[str, Any]:
@@ -69,12 +71,15 @@ def _remove_modules(changes: Changes, lock: int) -> None:
     for tree in changes.ledger.components().get(changes.component, {}).get("trees", ()):
         if tree.startswith("/usr/src/nvidia-"):
             delete(tree)
+    for mark in glob.glob("/usr/src/nvidia-*/" + COPIED):
+        delete(os.path.dirname(mark))
 
 
 def _install_modules(stage: Stage, kernels: List[str], lock: int) -> None:
     source, registered = "/usr/src/nvidia-" + stage.version, os.path.join(dkms.TREE, "nvidia", stage.version)
     delete(source)
     shutil.copytree(stage.source, source)
+    write_atomically(os.path.join(source, COPIED), b"")
     for kernel in kernels:
         shutil.copytree(stage.build_of(kernel), os.path.join(registered, kernel))
     os.symlink(source, os.path.join(registered, "source"))
