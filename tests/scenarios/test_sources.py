@@ -81,7 +81,7 @@ def done(lab, node):
         "page": download(published(lab, "page.run")),
         "wrong": download(published(lab, "wrong.run")),
         "files": f"ls -A {DOWNLOADS}",
-        "shrink": f"mount -t tmpfs -o size=1m none {DOWNLOADS}",
+        "shrink": f"mount -t tmpfs -o size=1m,mode=755 none {DOWNLOADS}",
         "full": download(published(lab, "big.run", bytes(2 << 20))),
         "left": f"ls -A {DOWNLOADS}; umount {DOWNLOADS}",
         "repository": repository(),

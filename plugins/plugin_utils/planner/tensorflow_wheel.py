@@ -6,7 +6,6 @@ import re
 from typing import Any
 
 from ...module_utils.findings import Problem
-from ...module_utils.training.build_wheel import BAZEL_DOWNLOADS
 from ...module_utils.versions import at_least, leading, version_key
 from ..products import Order
 from . import frameworks, gpu_limits, orders
@@ -36,7 +35,7 @@ def wheel_order(draft: Draft, release: Release, environment: dict[str, Any]) -> 
     order = orders.new_order(draft, "wheel", f"tensorflow-{release['version'].replace('+', '-')}", inputs)
     # Which GPUs and which glibc the wheel must serve is known only once all nodes have asked, so the name omits them.
     order.update(capabilities=_capabilities(draft, cuda), glibc=draft.node.os["glibc"] or source["image_glibc"])
-    order.update(files={"bazel": bazel}, leaves=[BAZEL_DOWNLOADS])
+    order["files"] = {"bazel": bazel}
     order["options"] = {
         "sources": checkouts,
         "engine": None if settings["tensorflow_wheel_engine"] == "auto" else settings["tensorflow_wheel_engine"],

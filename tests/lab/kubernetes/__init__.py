@@ -28,6 +28,8 @@ VARIABLES = {
     "kubernetes_image_repository": release.REGISTRY,
     "kubernetes_pod_network": "bridge",
     "k8s_device_plugin_image": release.PLUGIN_IMAGE,
+    # With it the plugin is privileged, which no pod in the lab can be.
+    "k8s_device_plugin_pass_device_specs": False,
     "kubernetes_kubeadm_configuration": {
         # kube-proxy needs a privileged pod, and there is no CoreDNS to be had.
         "InitConfiguration": {"skipPhases": ["addon"]},

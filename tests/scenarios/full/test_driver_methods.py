@@ -19,10 +19,11 @@ def nodes(lab):
     lab.publish("fabric_manager", VERSION, nvidia_packages.fabric_manager_archive(VERSION))
     lab.vars.update(gpufleet_components=["driver"], nvidia_driver_version=VERSION)
     sites = {"nvidia_driver_signing_key": str(key), "nvidia_driver_signing_certificate": str(certificate)}
+    generated = {"nvidia_driver_signing_key": "generate", "nvidia_driver_allow_downgrade": True}
     board = {"gpus": ["H100", "H100"], "nvswitches": 4}
     started = lab.fleet(
         {
-            "generated": {"driver": NEWER, "vars": {"nvidia_driver_signing_key": "generate"}},
+            "generated": {"driver": NEWER, "vars": generated},
             "site-key": {"secure_boot": True, "files": {"/root/site.pem": certificate}, "vars": sites},
             "from-runfile": board,
             "from-packages": board | {"vars": {"nvidia_driver_method": "package"}},
