@@ -4,14 +4,14 @@ import datetime
 import functools
 import json
 
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import finding, proof
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.catalog import Catalog
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.node import Node
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import finding, proof
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.node import Node
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.run_state import new_run, with_result
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.draft import Draft
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.plan import make_plan
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report.node_files import new_record
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.run_state import new_run, with_result
 from unit.fake_node import facts_of
 
 DRIVER, OLDER_DRIVER, CUDA = "580.196.07", "580.178.04", "12.9.1"

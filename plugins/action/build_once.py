@@ -7,13 +7,13 @@ from typing import Any
 
 from ansible.utils.display import Display
 
-from ..module_utils.findings import Problem
-from ..module_utils.versions import version_key
-from ..plugin_utils import products
-from ..plugin_utils.action import Result
-from ..plugin_utils.delivery import SourceAction
-from ..plugin_utils.products import Order
-from ..plugin_utils.roll import Roll
+from ..module_utils.core.findings import Problem
+from ..module_utils.core.versions import version_key
+from ..plugin_utils.core.action import Result
+from ..plugin_utils.core.barrier import Barrier
+from ..plugin_utils.sources import products
+from ..plugin_utils.sources.delivery import SourceAction
+from ..plugin_utils.sources.products import Order
 
 
 class ActionModule(SourceAction):
@@ -30,8 +30,8 @@ class ActionModule(SourceAction):
         orders = [order for order in options["orders"] if order["missing"]]
         return dict(getattr(self, f"_{options['step']}")(orders))
 
-    def _roll(self, order: Order, *more: str) -> Roll:
-        return Roll("build", order["name"], self.options["rehearsal"], *more)
+    def _barrier(self, order: Order, *more: str) -> Barrier:
+        return Barrier("build", order["name"], self.options["rehearsal"], *more)
 
     def _is_built(self, order: Order) -> bool:
         return any(products.find(item, self.wanted) for item in (order, order.get("needed_by")) if item)
@@ -43,12 +43,12 @@ class ActionModule(SourceAction):
             if not built and self.wanted["gpufleet_bundle"] and order["kind"] in products.NEED_NETWORK:
                 raise products.not_built(order)
             needs = {key: order.get(key) for key in ("capabilities", "glibc", "begun")}
-            self._roll(order).sign(self.node, dict(needs, memory=memory, built=built))
+            self._barrier(order).sign(self.node, dict(needs, memory=memory, built=built))
         return {"changed": False}
 
     def _builder(self, order: Order) -> str | None:
         """The node that has begun the build, else the one with the most memory."""
-        entries, batch = self._roll(order).entries(), set(self.variables["ansible_play_batch"])
+        entries, batch = self._barrier(order).entries(), set(self.variables["ansible_play_batch"])
         # Under `serial`, the nodes of earlier batches have signed too, and are gone.
         asking = {node: entry for node, entry in entries.items() if node in batch and not entry["built"]}
         return max(asking, key=lambda node: (asking[node]["begun"], asking[node]["memory"]), default=None)
@@ -66,7 +66,7 @@ class ActionModule(SourceAction):
         """One wheel must serve every GPU and every glibc in the run."""
         if order["kind"] != "wheel":
             return order
-        entries = self._roll(order).entries().values()
+        entries = self._barrier(order).entries().values()
         capabilities = sorted({item for entry in entries for item in entry["capabilities"]}, key=version_key)
         return dict(order, capabilities=capabilities, glibc=min((e["glibc"] for e in entries), key=version_key))
 
@@ -76,7 +76,7 @@ class ActionModule(SourceAction):
             if order["kind"] == "wheel":
                 result = self._job(order=order, state="possible")
                 images.append({"reference": order["inputs"]["image"], "engine": result["engine"]})
-            self._roll(order, "possible").sign(self.node, {})
+            self._barrier(order, "possible").sign(self.node, {})
         return {"changed": False, "images": images}
 
     def _make(self, orders: list[Order]) -> Result:
@@ -110,7 +110,7 @@ class ActionModule(SourceAction):
         changed, findings = False, []
         for order in orders:
             if self.options["rehearsal"]:
-                if not self._is_built(order) and not self._roll(order, "possible").entries():
+                if not self._is_built(order) and not self._barrier(order, "possible").entries():
                     raise self._failed_elsewhere(order)
             elif self._task.check_mode:
                 changed = True

@@ -7,14 +7,14 @@ from typing import Any
 
 from ansible.utils.display import Display
 
-from ..module_utils.findings import Problem, finding
-from ..plugin_utils import settings
-from ..plugin_utils.action import Action, Result
-from ..plugin_utils.bundle.needs import Needs
-from ..plugin_utils.bundle.writer import Writer
-from ..plugin_utils.data import plain
-from ..plugin_utils.kinds import completed, explained
+from ..module_utils.core.findings import Problem, finding
+from ..plugin_utils.core import settings
+from ..plugin_utils.core.action import Action, Result
+from ..plugin_utils.core.collection import plain
+from ..plugin_utils.core.finding_catalog import completed, explained
 from ..plugin_utils.report import folder, node_files
+from ..plugin_utils.workflows.bundle.needs import Needs
+from ..plugin_utils.workflows.bundle.writer import Writer
 
 
 class ActionModule(Action):

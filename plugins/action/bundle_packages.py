@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from ..plugin_utils.action import Result
-from ..plugin_utils.bundle.writer import Writer
-from ..plugin_utils.delivery import SourceAction
+from ..plugin_utils.core.action import Result
+from ..plugin_utils.sources.delivery import SourceAction
+from ..plugin_utils.workflows.bundle.writer import Writer
 
 
 class ActionModule(SourceAction):

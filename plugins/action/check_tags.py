@@ -6,9 +6,9 @@ from typing import Any
 
 from ansible import context
 
-from ..plugin_utils import settings, tags
-from ..plugin_utils.action import Action, Result
-from ..plugin_utils.data import plain
+from ..plugin_utils.core import settings, tags
+from ..plugin_utils.core.action import Action, Result
+from ..plugin_utils.core.collection import plain
 
 
 class ActionModule(Action):

@@ -4,12 +4,12 @@
 
 from typing import Any
 
-from ..module_utils.findings import finding
-from ..plugin_utils.action import Result
-from ..plugin_utils.kubernetes import plugin
+from ..module_utils.core.findings import finding
+from ..plugin_utils.components.device_plugin import plugin
+from ..plugin_utils.components.device_plugin.offer import offer
+from ..plugin_utils.components.device_plugin.plugin_objects import daemon_set
+from ..plugin_utils.core.action import Result
 from ..plugin_utils.kubernetes.action import ClusterAction
-from ..plugin_utils.kubernetes.offer import offer
-from ..plugin_utils.kubernetes.plugin_objects import daemon_set
 from ..plugin_utils.kubernetes.topology import state
 
 

@@ -4,9 +4,9 @@
 
 from typing import Any
 
-from ..plugin_utils.action import Result
-from ..plugin_utils.delivery import SourceAction
-from ..plugin_utils.sources import checked_artifact
+from ..plugin_utils.core.action import Result
+from ..plugin_utils.sources.addresses import checked_artifact
+from ..plugin_utils.sources.delivery import SourceAction
 
 
 class ActionModule(SourceAction):

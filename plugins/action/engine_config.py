@@ -6,9 +6,9 @@ import base64
 import json
 from typing import Any
 
-from ..module_utils.containers.containerd_files import parsed
-from ..plugin_utils.action import Action, Result
-from ..plugin_utils.containerd_merge import merge
+from ..module_utils.components.containers.containerd_files import parsed
+from ..plugin_utils.components.containers.containerd_merge import merge
+from ..plugin_utils.core.action import Action, Result
 
 MODULE = "gpufleet.stack.engine_config"
 

@@ -7,23 +7,23 @@ from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
-from ..module_utils.edge import as_problem
-from ..module_utils.findings import Finding, Problem
-from ..plugin_utils import catalog, kinds, settings, spelling, tags
-from ..plugin_utils.action import Action, Result
-from ..plugin_utils.data import plain
-from ..plugin_utils.inventory import CONTROL_PLANE, FLEET
-from ..plugin_utils.lock import pins_for
-from ..plugin_utils.node import FACT_KEYS, Node, as_ansible_facts
+from ..module_utils.core.findings import Finding, Problem
+from ..module_utils.core.outcome import as_problem
+from ..plugin_utils.components.driver.rules.walk import hardware_faults
+from ..plugin_utils.core import catalog, finding_catalog, settings, spelling, tags
+from ..plugin_utils.core.action import Action, Result
+from ..plugin_utils.core.collection import plain
+from ..plugin_utils.core.inventory import CONTROL_PLANE, FLEET
+from ..plugin_utils.core.lock import pins_for
+from ..plugin_utils.core.node import FACT_KEYS, Node, as_ansible_facts
+from ..plugin_utils.core.run_state import RunState, new_run
+from ..plugin_utils.core.secrets import hidden
 from ..plugin_utils.planner.draft import Draft
 from ..plugin_utils.planner.plan import READ_ONLY, make_plan
-from ..plugin_utils.rules.diagnosis import hardware_faults
-from ..plugin_utils.run_state import RunState, new_run
-from ..plugin_utils.secrets import hidden
 
 # Ansible imports this file once and then forks for each node, so what is read here is read once.
 catalog.shipped()
-kinds.kinds()
+finding_catalog.kinds()
 settings.specs()
 
 PURPOSES = ["site", "doctor", "verify", "upgrade", "uninstall", "bundle"]
@@ -51,7 +51,7 @@ class ActionModule(Action):
         except Exception as error:
             problem = as_problem(error)
             faults = hardware_faults(self._node(facts)) if facts else []
-            run.update(findings=kinds.completed([problem.finding, *faults]))
+            run.update(findings=finding_catalog.completed([problem.finding, *faults]))
             run.update(reachable=problem.finding["id"] != "node-unreachable")
         errors = [item for item in run["findings"] if item["severity"] == "error"]
         if options["purpose"] == "verify":
@@ -107,7 +107,7 @@ class ActionModule(Action):
         make_plan(draft, options["components"])
         in_use = [name for name in wanted if settings.is_in_use(name, draft.plan["components"])]
         ignored = spelling.ignored(self.variables, wanted, settings.specs(), in_use)
-        draft.findings = kinds.completed([*draft.findings, *ignored])
+        draft.findings = finding_catalog.completed([*draft.findings, *ignored])
         return draft
 
     def _names_components(self, wanted: settings.Settings) -> bool:
@@ -123,5 +123,5 @@ def _lets_proofs_run(error: Finding, run: RunState, proved: list[str] | None) ->
     plan = run["plan"] or {}
     to_come = set(plan["components"]) - {"driver"} if plan.get("replaces_driver") and proved == ["driver"] else set()
     return error["id"] in FAIL_AFTER_THE_PROOFS or not to_come.isdisjoint(
-        kinds.kinds().get(error["id"], {}).get("repaired_by", ())
+        finding_catalog.kinds().get(error["id"], {}).get("repaired_by", ())
     )

@@ -5,10 +5,10 @@
 import base64
 from typing import Any
 
-from ..module_utils.findings import Problem
-from ..plugin_utils.action import Result
+from ..module_utils.core.findings import Problem
+from ..plugin_utils.components.kubernetes.network import flannel_objects
+from ..plugin_utils.core.action import Result
 from ..plugin_utils.kubernetes.action import ClusterAction
-from ..plugin_utils.kubernetes.network import flannel_objects
 
 
 class ActionModule(ClusterAction):

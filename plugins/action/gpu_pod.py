@@ -4,12 +4,12 @@
 
 from typing import Any
 
-from ..module_utils.findings import Problem, proof
+from ..module_utils.core.findings import Problem, proof
 from ..module_utils.gpu.results import ALL_GPUS, HOST, Results, failed, merged
-from ..plugin_utils.action import Result
-from ..plugin_utils.kubernetes import proof as pod_proof
+from ..plugin_utils.components.device_plugin import proof as pod_proof
+from ..plugin_utils.components.device_plugin.offer import offer
+from ..plugin_utils.core.action import Result
 from ..plugin_utils.kubernetes.action import ClusterAction
-from ..plugin_utils.kubernetes.offer import offer
 
 
 class ActionModule(ClusterAction):

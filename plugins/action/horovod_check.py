@@ -4,11 +4,11 @@
 
 from typing import Any
 
-from ..module_utils.findings import finding, proof
+from ..module_utils.core.findings import finding, proof
 from ..module_utils.gpu.survey import GUEST_DRIVERS, jobs_on
-from ..plugin_utils.action import Action, Result
-from ..plugin_utils.peers import peer_of
-from ..plugin_utils.roll import Roll
+from ..plugin_utils.components.horovod.mpi_hosts import peer_of
+from ..plugin_utils.core.action import Action, Result
+from ..plugin_utils.core.barrier import Barrier
 
 
 class ActionModule(Action):
@@ -28,10 +28,10 @@ class ActionModule(Action):
                     results[key] += items
         return results
 
-    def _roll(self, environment: dict[str, Any], *more: str) -> Roll:
+    def _barrier(self, environment: dict[str, Any], *more: str) -> Barrier:
         """Without a user who may reach the others, each node is a group of its own."""
         company = self.plan["settings"]["horovod_user"] or [self.node]
-        return Roll("all-reduce", environment["name"], environment["horovod"]["on_gpus"], company, *more)
+        return Barrier("all-reduce", environment["name"], environment["horovod"]["on_gpus"], company, *more)
 
     def _has_failed(self, environment: dict[str, Any]) -> bool:
         """Where TensorFlow cannot use the GPUs, an all-reduce on them would only fail every other node too."""
@@ -46,16 +46,16 @@ class ActionModule(Action):
         if gpus and not self._has_failed(environment):
             peer = peer_of(self.node, self.plan, self.observed("gpu_node"))
             entry = dict(peer, gpus=[gpu["uuid"] for gpu in gpus], mpi=environment["horovod"]["mpi"])
-            self._roll(environment).sign(self.node, entry)
+            self._barrier(environment).sign(self.node, entry)
 
     def _prove(self, environment: dict[str, Any]) -> Result:
-        joined, mpi = self._roll(environment).entries(), environment["horovod"]["mpi"]
+        joined, mpi = self._barrier(environment).entries(), environment["horovod"]["mpi"]
         if self.node not in joined:
             busy = proof("horovod", environment["name"], "busy", "Every GPU is in use or split with MIG.")
             return {"proofs": [] if self._has_failed(environment) else [busy]}
         peers = sorted((peer for peer in joined.values() if peer["mpi"] == mpi), key=lambda p: p["name"] != self.node)
         timeout = self.plan["settings"]["horovod_timeout"]
-        verdict = self._roll(environment, "verdict", *sorted(peer["name"] for peer in peers))
+        verdict = self._barrier(environment, "verdict", *sorted(peer["name"] for peer in peers))
         with verdict.alone(wait=timeout + 3600):
             if not verdict.entries():
                 verdict.sign(self.node, self._launch(environment, peers, timeout))

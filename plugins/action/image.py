@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..module_utils.sources.engines import ENGINES
-from ..plugin_utils.action import Result
-from ..plugin_utils.delivery import SourceAction
-from ..plugin_utils.sources import image_here
+from ..plugin_utils.core.action import Result
+from ..plugin_utils.sources.addresses import image_here
+from ..plugin_utils.sources.delivery import SourceAction
 
 
 class ActionModule(SourceAction):

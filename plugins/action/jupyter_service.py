@@ -4,10 +4,10 @@
 
 from typing import Any
 
-from ..module_utils.findings import finding
-from ..module_utils.training.jupyter import TOKEN_FILE
-from ..plugin_utils.action import Result
-from ..plugin_utils.delivery import SourceAction
+from ..module_utils.components.jupyter.service import TOKEN_FILE
+from ..module_utils.core.findings import finding
+from ..plugin_utils.core.action import Result
+from ..plugin_utils.sources.delivery import SourceAction
 
 
 class ActionModule(SourceAction):

@@ -4,7 +4,7 @@
 
 from typing import Any
 
-from ..plugin_utils.action import Action, Result
+from ..plugin_utils.core.action import Action, Result
 
 
 class ActionModule(Action):

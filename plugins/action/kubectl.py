@@ -4,7 +4,7 @@
 
 from typing import Any
 
-from ..plugin_utils.action import Result
+from ..plugin_utils.core.action import Result
 from ..plugin_utils.kubernetes.action import ClusterAction
 
 

@@ -5,18 +5,18 @@
 import dataclasses
 from typing import Any
 
-from ..module_utils.findings import Problem
-from ..module_utils.versions import belongs_to, leading
-from ..plugin_utils.action import Result
-from ..plugin_utils.catalog import Catalog
-from ..plugin_utils.data import plain
-from ..plugin_utils.kubernetes import cluster
+from ..module_utils.core.findings import Problem
+from ..module_utils.core.versions import belongs_to, leading
+from ..plugin_utils.components.kubernetes import cluster
+from ..plugin_utils.components.kubernetes.plan import plan_member
+from ..plugin_utils.core.action import Result
+from ..plugin_utils.core.catalog import Catalog
+from ..plugin_utils.core.collection import plain
+from ..plugin_utils.core.node import FACTS
+from ..plugin_utils.core.secrets import hidden
 from ..plugin_utils.kubernetes.action import ClusterAction
 from ..plugin_utils.kubernetes.topology import control_plane
-from ..plugin_utils.node import FACTS
 from ..plugin_utils.planner.draft import Draft
-from ..plugin_utils.planner.kubernetes import plan_member
-from ..plugin_utils.secrets import hidden
 
 
 class ActionModule(ClusterAction):

@@ -4,8 +4,8 @@
 
 from typing import Any
 
-from ..plugin_utils.action import Result
-from ..plugin_utils.kubernetes import drain
+from ..plugin_utils.components.kubernetes import drain
+from ..plugin_utils.core.action import Result
 from ..plugin_utils.kubernetes.action import ClusterAction
 
 

@@ -4,10 +4,10 @@
 
 from typing import Any
 
-from ..module_utils.findings import Problem
-from ..module_utils.kubeadm import PKI
-from ..plugin_utils.action import Result
-from ..plugin_utils.kubernetes import cluster
+from ..module_utils.components.kubernetes.kubeadm import PKI
+from ..module_utils.core.findings import Problem
+from ..plugin_utils.components.kubernetes import cluster
+from ..plugin_utils.core.action import Result
 from ..plugin_utils.kubernetes.action import ClusterAction
 
 AUTHORITY = (

@@ -5,10 +5,10 @@
 from typing import Any
 
 from ..module_utils.gpu.survey import GUEST_DRIVERS
-from ..plugin_utils.action import Action, Result
-from ..plugin_utils.inventory import FLEET
-from ..plugin_utils.peers import peer_of
-from ..plugin_utils.roll import Roll
+from ..plugin_utils.components.horovod.mpi_hosts import peer_of
+from ..plugin_utils.core.action import Action, Result
+from ..plugin_utils.core.barrier import Barrier
+from ..plugin_utils.core.inventory import FLEET
 
 
 class ActionModule(Action):
@@ -21,7 +21,7 @@ class ActionModule(Action):
         plan = self.fact("gpufleet_run")["plan"]
         user = plan["settings"]["horovod_user"] if plan["settings"]["horovod_ssh_trust"] else None
         if step == "write":
-            peers = list(Roll("peers").entries().values())
+            peers = list(Barrier("peers").entries().values())
             others = {"fleet": [str(name) for name in self.variables["groups"]["all"]], "absent": self._absent()}
             return self.module("gpufleet.stack.mpi_peers", step=step, user=user, peers=peers, **others)
         result = self.module("gpufleet.stack.mpi_peers", step=step, user=user) if user else {"changed": False}
@@ -32,7 +32,7 @@ class ActionModule(Action):
                 "public_key": result.get("public_key"),
                 "host_keys": result.get("host_keys", []),
             }
-            Roll("peers").sign(node, dict(peer_of(node, plan, self.observed("gpu_node")), slots=slots, **keys))
+            Barrier("peers").sign(node, dict(peer_of(node, plan, self.observed("gpu_node")), slots=slots, **keys))
         return result
 
     def _absent(self) -> list[str]:

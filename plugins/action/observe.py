@@ -4,9 +4,9 @@
 
 from typing import Any
 
-from ..plugin_utils.action import Action, Result
-from ..plugin_utils.data import plain
-from ..plugin_utils.node import as_ansible_facts
+from ..plugin_utils.core.action import Action, Result
+from ..plugin_utils.core.collection import plain
+from ..plugin_utils.core.node import as_ansible_facts
 
 
 class ActionModule(Action):

@@ -5,11 +5,11 @@
 import re
 from typing import Any
 
-from ..module_utils.findings import Problem
-from ..plugin_utils.action import Result
-from ..plugin_utils.bundle.manifest import platform_key
-from ..plugin_utils.delivery import SourceAction
-from ..plugin_utils.sources import package_artifact
+from ..module_utils.core.findings import Problem
+from ..plugin_utils.core.action import Result
+from ..plugin_utils.sources.addresses import package_artifact
+from ..plugin_utils.sources.bundle import platform_key
+from ..plugin_utils.sources.delivery import SourceAction
 
 
 class ActionModule(SourceAction):

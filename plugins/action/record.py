@@ -4,8 +4,8 @@
 
 from typing import Any
 
-from ..plugin_utils.action import Action, Result
-from ..plugin_utils.run_state import new_run, with_result
+from ..plugin_utils.core.action import Action, Result
+from ..plugin_utils.core.run_state import new_run, with_result
 
 
 class ActionModule(Action):

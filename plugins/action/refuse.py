@@ -4,8 +4,8 @@
 
 from typing import Any
 
-from ..module_utils.findings import Problem
-from ..plugin_utils.action import Action, Result
+from ..module_utils.core.findings import Problem
+from ..plugin_utils.core.action import Action, Result
 
 
 class ActionModule(Action):

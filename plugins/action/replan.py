@@ -7,14 +7,14 @@ import shutil
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..module_utils.findings import Problem
-from ..plugin_utils import settings
-from ..plugin_utils.action import Action, Result
-from ..plugin_utils.data import plain
+from ..module_utils.core.findings import Problem
+from ..plugin_utils.core import settings
+from ..plugin_utils.core.action import Action, Result
+from ..plugin_utils.core.collection import plain
 from ..plugin_utils.report import folder, node_files, terminal
-from ..plugin_utils.report.replan import replanned_record
 from ..plugin_utils.report.text import some
 from ..plugin_utils.report.verdict import errors_of
+from ..plugin_utils.workflows.replan import replanned_record
 
 
 class ActionModule(Action):

@@ -4,9 +4,9 @@
 
 from typing import Any
 
-from ..module_utils.findings import Problem
+from ..module_utils.core.findings import Problem
 from ..module_utils.gpu.results import HOST
-from ..plugin_utils.action import Action, Result
+from ..plugin_utils.core.action import Action, Result
 
 
 class ActionModule(Action):

@@ -4,9 +4,9 @@
 
 from typing import Any
 
-from ..plugin_utils import rollout
-from ..plugin_utils.action import Action, Result
-from ..plugin_utils.data import plain
+from ..plugin_utils.core.action import Action, Result
+from ..plugin_utils.core.collection import plain
+from ..plugin_utils.workflows import rollout
 
 
 class ActionModule(Action):

@@ -5,9 +5,9 @@
 import socket
 from typing import Any
 
-from ..module_utils.findings import Problem
-from ..plugin_utils import controller
-from ..plugin_utils.action import Action, Result
+from ..module_utils.core.findings import Problem
+from ..plugin_utils.core import run_identity
+from ..plugin_utils.core.action import Action, Result
 
 # The longest that a living run is silent, apart from its drains: a compile, or a reboot and a proof.
 SILENCE_SECONDS = 2 * 3600
@@ -19,11 +19,11 @@ class ActionModule(Action):
     def perform(self, options: dict[str, Any]) -> Result:
         settings = self.settings()
         lease = SILENCE_SECONDS + 2 * settings["gpufleet_upgrade_drain_timeout"]
-        owner = {"id": controller.this_run(), "controller": socket.gethostname(), "lease": lease}
+        owner = {"id": run_identity.this_run(), "controller": socket.gethostname(), "lease": lease}
         result = self.module("gpufleet.stack.upgrade_state", owner=owner, **options)
         holder = result.get("holder")
         forced = settings["gpufleet_upgrade_take_over"] and options["step"] == "claimed"
-        if holder and (forced or controller.has_ended(holder["id"])):
+        if holder and (forced or run_identity.has_ended(holder["id"])):
             result = self.module("gpufleet.stack.upgrade_state", owner=owner, take_from=holder["id"], **options)
         if result.get("holder"):
             raise Problem(

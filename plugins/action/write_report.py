@@ -4,10 +4,10 @@
 
 from typing import Any
 
-from ..plugin_utils.action import Action, Result
+from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.report import folder, play, terminal
-from ..plugin_utils.report.inventory_update import InventoryUpdate
 from ..plugin_utils.report.verdict import errors_of
+from ..plugin_utils.workflows.inventory_update import InventoryUpdate
 
 
 class ActionModule(Action):

@@ -32,8 +32,8 @@ from typing import Any
 from ansible import context
 from ansible.errors import AnsibleFilterError
 
-from ..module_utils.findings import Problem
-from ..plugin_utils.inventory import fleet_pattern
+from ..module_utils.core.findings import Problem
+from ..plugin_utils.core.inventory import fleet_pattern
 
 
 def fleet_hosts(groups: Mapping[str, Sequence[str]]) -> str:

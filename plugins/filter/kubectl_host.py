@@ -35,7 +35,7 @@ _value:
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..plugin_utils.inventory import CONTROL_PLANE
+from ..plugin_utils.core.inventory import CONTROL_PLANE
 
 
 def kubectl_host(groups: Mapping[str, Sequence[str]], node: str) -> str:

@@ -68,10 +68,10 @@ from typing import Any
 from ansible.errors import AnsibleLookupError
 from ansible.plugins.lookup import LookupBase
 
-from ..module_utils.findings import Problem
-from ..plugin_utils.data import plain
-from ..plugin_utils.report.fits import answer
-from ..plugin_utils.spelling import nearest
+from ..module_utils.core.findings import Problem
+from ..plugin_utils.core.collection import plain
+from ..plugin_utils.core.spelling import nearest
+from ..plugin_utils.workflows.fits import answer
 
 OPTIONS = ("tensorflow", "cuda", "driver", "flavor", "os", "kernel", "architecture", "nvswitch")
 

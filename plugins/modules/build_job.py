@@ -65,15 +65,17 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import trust
-from ..module_utils.changes import Changes
-from ..module_utils.edge import finish
-from ..module_utils.findings import Problem
+from ..module_utils.builds.job import Job
+from ..module_utils.components.environments import build_environment, build_wheel
+from ..module_utils.components.horovod import build as build_horovod
+from ..module_utils.components.openmpi import build as build_openmpi
+from ..module_utils.core import trust
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.findings import Problem
+from ..module_utils.core.outcome import finish
 from ..module_utils.sources.fetch import proxy_variables
 from ..module_utils.sources.inbox import SOURCE_OPTIONS
 from ..module_utils.sources.mirror import mirror_of
-from ..module_utils.training import build_environment, build_horovod, build_openmpi, build_wheel
-from ..module_utils.training.job import Job
 
 BUILDERS = {
     "openmpi": build_openmpi.build,

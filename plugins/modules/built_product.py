@@ -41,14 +41,14 @@ from typing import Any, Dict, Optional
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import commands, trees
-from ..module_utils.changes import Changes
-from ..module_utils.deleting import delete
-from ..module_utils.edge import finish
-from ..module_utils.files import sha256_of
-from ..module_utils.findings import Problem
+from ..module_utils.builds.layout import WHEELS, tree_build
+from ..module_utils.core import commands, trees
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.deleting import delete
+from ..module_utils.core.files import sha256_of
+from ..module_utils.core.findings import Problem
+from ..module_utils.core.outcome import finish
 from ..module_utils.sources.inbox import SOURCE_OPTIONS, Inbox, with_sources
-from ..module_utils.training.layout import WHEELS, tree_build
 
 
 def apply(params: Dict[str, Any], check_mode: bool, inbox: Optional[Inbox]) -> Dict[str, Any]:

@@ -49,18 +49,18 @@ from typing import Any, Dict, Optional
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.deleting import delete
-from ..module_utils.edge import finish
-from ..module_utils.facts.system import parse_os_release
-from ..module_utils.files import read_text
-from ..module_utils.findings import Problem, finding
-from ..module_utils.sources.closure import collector_for
+from ..module_utils.core.deleting import delete
+from ..module_utils.core.files import read_text
+from ..module_utils.core.findings import Problem, finding
+from ..module_utils.core.outcome import finish
+from ..module_utils.core.versions import belongs_to
+from ..module_utils.sources.bundle_packages import collector_for
 from ..module_utils.sources.fetch import fetch_file
 from ..module_utils.sources.inbox import SOURCE_OPTIONS, with_sources
 from ..module_utils.sources.manager import Unavailable
 from ..module_utils.sources.mirror import mirror_of, mirrored
 from ..module_utils.sources.repositories import Repository
-from ..module_utils.versions import belongs_to
+from ..module_utils.system.machine import parse_os_release
 
 
 def require_platform(order: Dict[str, Any]) -> None:

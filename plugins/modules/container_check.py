@@ -65,14 +65,14 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.containers import proof
-from ..module_utils.edge import finish
-from ..module_utils.facts import containers
-from ..module_utils.facts.host import Host
+from ..module_utils.components.containers import facts as containers
+from ..module_utils.components.containers import proof
+from ..module_utils.core.outcome import finish
 from ..module_utils.gpu import results
 from ..module_utils.gpu.survey import survey
 from ..module_utils.sources.engines import ENGINES, Store
 from ..module_utils.sources.registry import parse_image
+from ..module_utils.system.host import Host
 
 
 def check(params: Dict[str, Any]) -> Dict[str, Any]:

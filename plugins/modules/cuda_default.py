@@ -38,9 +38,9 @@ paths:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.changes import Changes
-from ..module_utils.cuda_toolkit import make_default
-from ..module_utils.edge import finish
+from ..module_utils.components.cuda.toolkit import make_default
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.outcome import finish
 
 
 def main() -> None:

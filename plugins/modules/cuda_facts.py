@@ -38,8 +38,8 @@ unchecked:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.facts.cuda import collect
-from ..module_utils.facts.module import ARGUMENTS, report_one
+from ..module_utils.components.cuda.facts import collect
+from ..module_utils.system.fact_module import ARGUMENTS, report_one
 
 
 def main() -> None:

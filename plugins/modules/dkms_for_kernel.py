@@ -38,7 +38,7 @@ built:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.edge import finish
+from ..module_utils.core.outcome import finish
 from ..module_utils.upgrade.kernel import build_all
 
 

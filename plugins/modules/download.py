@@ -38,9 +38,9 @@ from typing import Any, Dict, Optional
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import trust
-from ..module_utils.edge import finish
-from ..module_utils.ledger import CACHE_DIR
+from ..module_utils.core import trust
+from ..module_utils.core.ledger import CACHE_DIR
+from ..module_utils.core.outcome import finish
 from ..module_utils.sources.fetch import fetch_file, is_good, keep, make_readable_folder
 from ..module_utils.sources.inbox import SOURCE_OPTIONS, Inbox, with_sources
 from ..module_utils.sources.mirror import mirror_of, mirrored

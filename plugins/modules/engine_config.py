@@ -69,13 +69,13 @@ from typing import Any, Dict, List
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.changes import Changes
-from ..module_utils.containers import config_text, configure, containerd_files, crio
-from ..module_utils.edge import finish
-from ..module_utils.facts.host import Host
-from ..module_utils.files import locked
-from ..module_utils.findings import Problem
-from ..module_utils.ledger import STATE_DIR
+from ..module_utils.components.containers import config_text, configure, containerd_files, crio
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.files import locked
+from ..module_utils.core.findings import Problem
+from ..module_utils.core.ledger import STATE_DIR
+from ..module_utils.core.outcome import finish
+from ..module_utils.system.host import Host
 
 
 def digest(text: str) -> str:

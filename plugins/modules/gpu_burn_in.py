@@ -83,9 +83,9 @@ unchecked:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.edge import finish
-from ..module_utils.facts.host import Host
+from ..module_utils.core.outcome import finish
 from ..module_utils.gpu.burn_in import burn_in
+from ..module_utils.system.host import Host
 
 
 def main() -> None:

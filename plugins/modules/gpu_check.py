@@ -62,9 +62,9 @@ findings:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.edge import finish
-from ..module_utils.facts.host import Host
+from ..module_utils.core.outcome import finish
 from ..module_utils.gpu.check import check
+from ..module_utils.system.host import Host
 
 
 def main() -> None:

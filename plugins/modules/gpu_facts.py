@@ -39,8 +39,8 @@ unchecked:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.facts.gpus import collect
-from ..module_utils.facts.module import ARGUMENTS, report_one
+from ..module_utils.gpu.gpus import collect
+from ..module_utils.system.fact_module import ARGUMENTS, report_one
 
 
 def main() -> None:

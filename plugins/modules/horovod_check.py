@@ -48,9 +48,9 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.edge import finish
-from ..module_utils.findings import proof
-from ..module_utils.training import allreduce
+from ..module_utils.components.horovod import allreduce
+from ..module_utils.core.findings import proof
+from ..module_utils.core.outcome import finish
 
 
 def check(job: Dict[str, Any]) -> Dict[str, Any]:

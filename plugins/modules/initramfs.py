@@ -36,8 +36,8 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import boot
-from ..module_utils.edge import finish
+from ..module_utils.core.outcome import finish
+from ..module_utils.system import boot
 
 
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:

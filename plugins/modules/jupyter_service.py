@@ -62,14 +62,14 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import commands
-from ..module_utils.changes import Changes
-from ..module_utils.edge import finish
-from ..module_utils.findings import Problem, finding, proof
+from ..module_utils.components.jupyter import service as jupyter
+from ..module_utils.components.jupyter.service import FOLDER, NAME, SSH_FOLDER
+from ..module_utils.core import commands
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.findings import Problem, finding, proof
+from ..module_utils.core.outcome import finish
 from ..module_utils.sources.fetch import proxy_variables
 from ..module_utils.sources.inbox import SOURCE_OPTIONS
-from ..module_utils.training import jupyter
-from ..module_utils.training.jupyter import FOLDER, NAME, SSH_FOLDER
 
 UNIT_FILE = "/etc/systemd/system/{0}.service".format(NAME)
 FAILED = "jupyter-failed"

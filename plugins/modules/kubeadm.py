@@ -64,11 +64,11 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import kubeadm
-from ..module_utils.changes import Changes
-from ..module_utils.edge import finish
-from ..module_utils.files import locked
-from ..module_utils.ledger import STATE_DIR
+from ..module_utils.components.kubernetes import kubeadm
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.files import locked
+from ..module_utils.core.ledger import STATE_DIR
+from ..module_utils.core.outcome import finish
 
 
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:

@@ -45,8 +45,8 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.edge import finish
-from ..module_utils.kubectl import as_administrator
+from ..module_utils.components.kubernetes.kubectl import as_administrator
+from ..module_utils.core.outcome import finish
 
 
 def call(params: Dict[str, Any]) -> Dict[str, Any]:

@@ -66,8 +66,8 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.changes import Changes
-from ..module_utils.edge import finish
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.outcome import finish
 
 
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:

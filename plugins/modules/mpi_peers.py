@@ -61,13 +61,13 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.changes import Changes
-from ..module_utils.edge import finish
-from ..module_utils.findings import finding
-from ..module_utils.training import ssh_trust
-from ..module_utils.training.allreduce import host_of
-from ..module_utils.training.layout import MPI_SETTINGS, read_json
-from ..module_utils.training.ssh_trust import RECORD
+from ..module_utils.builds.layout import MPI_SETTINGS, read_json
+from ..module_utils.components.horovod import ssh_trust
+from ..module_utils.components.horovod.allreduce import host_of
+from ..module_utils.components.horovod.ssh_trust import RECORD
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.findings import finding
+from ..module_utils.core.outcome import finish
 
 
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:

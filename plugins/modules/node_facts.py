@@ -51,8 +51,8 @@ unchecked:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.facts.module import ARGUMENTS, report
 from ..module_utils.facts.node import collect
+from ..module_utils.system.fact_module import ARGUMENTS, report
 
 
 def main() -> None:

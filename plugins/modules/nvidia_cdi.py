@@ -39,13 +39,13 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import commands
-from ..module_utils.changes import Changes
-from ..module_utils.containers import cdi
-from ..module_utils.edge import finish
-from ..module_utils.facts import containers
-from ..module_utils.facts.host import Host
-from ..module_utils.findings import Problem
+from ..module_utils.components.containers import cdi
+from ..module_utils.components.containers import facts as containers
+from ..module_utils.core import commands
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.findings import Problem
+from ..module_utils.core.outcome import finish
+from ..module_utils.system.host import Host
 
 GENERATE_TIMEOUT = 120
 

@@ -43,8 +43,8 @@ removed:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.driver import dkms
-from ..module_utils.edge import finish
+from ..module_utils.components.driver import dkms
+from ..module_utils.core.outcome import finish
 
 
 def main() -> None:

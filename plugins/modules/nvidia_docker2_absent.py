@@ -36,10 +36,10 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import commands
-from ..module_utils.containers.docker import CONFIG
-from ..module_utils.edge import finish
-from ..module_utils.facts.containers import SET_ASIDE
+from ..module_utils.components.containers.docker import CONFIG
+from ..module_utils.components.containers.facts import SET_ASIDE
+from ..module_utils.core import commands
+from ..module_utils.core.outcome import finish
 
 PACKAGE = "nvidia-docker2"
 

@@ -38,8 +38,8 @@ unchecked:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.facts.driver import collect
-from ..module_utils.facts.module import ARGUMENTS, report_one
+from ..module_utils.components.driver.facts import collect
+from ..module_utils.system.fact_module import ARGUMENTS, report_one
 
 
 def main() -> None:

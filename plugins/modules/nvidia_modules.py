@@ -50,8 +50,8 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.driver.loading import ensure_loaded, ensure_unloaded
-from ..module_utils.edge import finish
+from ..module_utils.components.driver.loading import ensure_loaded, ensure_unloaded
+from ..module_utils.core.outcome import finish
 
 
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:

@@ -72,10 +72,10 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.boot import running_kernel
-from ..module_utils.changes import Changes
-from ..module_utils.driver import runfile
-from ..module_utils.edge import finish
+from ..module_utils.components.driver import runfile
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.outcome import finish
+from ..module_utils.system.boot import running_kernel
 
 
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:

@@ -64,8 +64,8 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.changes import Changes
-from ..module_utils.edge import finish
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.outcome import finish
 from ..module_utils.upgrade import staging
 
 

@@ -40,11 +40,11 @@ from typing import Any, Dict, List, Optional
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import commands
-from ..module_utils.changes import Changes
-from ..module_utils.edge import finish
-from ..module_utils.findings import finding
-from ..module_utils.training.layout import OPENMPI
+from ..module_utils.builds.layout import OPENMPI
+from ..module_utils.core import commands
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.findings import finding
+from ..module_utils.core.outcome import finish
 
 # /usr/local/bin is on the PATH of a shell that SSH starts for a command, which /etc/profile.d does not reach.
 PROGRAMS = ("mpirun", "mpiexec", "orted", "ompi_info", "mpicc", "mpicxx")

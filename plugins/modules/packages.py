@@ -106,9 +106,9 @@ from typing import Any, Dict, Optional
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.edge import finish
-from ..module_utils.findings import Problem
-from ..module_utils.ledger import Ledger
+from ..module_utils.core.findings import Problem
+from ..module_utils.core.ledger import Ledger
+from ..module_utils.core.outcome import finish
 from ..module_utils.sources import transactions
 from ..module_utils.sources.inbox import SOURCE_OPTIONS, Inbox, with_sources
 from ..module_utils.sources.manager import Unavailable

@@ -53,8 +53,8 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.changes import Changes
-from ..module_utils.edge import finish
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.outcome import finish
 from ..module_utils.sources.apt import Apt
 from ..module_utils.sources.enrol import enrol_apt, enrol_rpm
 from ..module_utils.sources.inbox import SOURCE_OPTIONS, with_sources

@@ -25,7 +25,7 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.edge import finish
+from ..module_utils.core.outcome import finish
 from ..module_utils.upgrade import slurm
 
 

@@ -74,15 +74,15 @@ from typing import Any, Dict, List, Optional
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import commands, trust
-from ..module_utils.containers.wants import gpu_arguments
-from ..module_utils.edge import finish
-from ..module_utils.findings import Problem, proof
+from ..module_utils.components.containers.wants import gpu_arguments
+from ..module_utils.components.environments import tensorflow_probe
+from ..module_utils.components.environments.tensorflow_verdict import judge
+from ..module_utils.core import commands, trust
+from ..module_utils.core.findings import Problem, proof
+from ..module_utils.core.outcome import finish
 from ..module_utils.gpu.survey import Survey, survey
 from ..module_utils.sources.engines import Store
 from ..module_utils.sources.registry import parse_image
-from ..module_utils.training import tensorflow_probe
-from ..module_utils.training.tensorflow_verdict import judge
 
 
 def chosen(found: Survey, wanted: List[str]) -> List[str]:

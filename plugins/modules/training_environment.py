@@ -37,12 +37,12 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils import commands, trees
-from ..module_utils.changes import Changes
-from ..module_utils.deleting import delete
-from ..module_utils.edge import finish
-from ..module_utils.training.activation import scripts
-from ..module_utils.training.layout import WHEELS
+from ..module_utils.builds.layout import WHEELS
+from ..module_utils.components.environments.activation import scripts
+from ..module_utils.core import commands, trees
+from ..module_utils.core.changes import Changes
+from ..module_utils.core.deleting import delete
+from ..module_utils.core.outcome import finish
 
 ISOLATED = {"PYTHONNOUSERSITE": "1"}
 TIME_LIMIT = 900

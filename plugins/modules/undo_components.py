@@ -59,9 +59,9 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.edge import finish
-from ..module_utils.files import locked
-from ..module_utils.ledger import Ledger
+from ..module_utils.core.files import locked
+from ..module_utils.core.ledger import Ledger
+from ..module_utils.core.outcome import finish
 from ..module_utils.uninstall.undo import Uninstall
 
 OPTIONS = {

@@ -5,11 +5,11 @@ import subprocess
 import sys
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.facts.host import Host
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import probe, workloads
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.burn_in import burn_in
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.check import check
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.results import probe_command, read_probe
+from ansible_collections.gpufleet.stack.plugins.module_utils.system.host import Host
 from lab.libcuda import injection
 
 pytestmark = pytest.mark.gpu

@@ -4,11 +4,12 @@ import json
 import socket
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils import kubectl
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.catalog import Catalog
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes import client, kubeadm_config
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.kubernetes import kubectl
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.kubernetes import kubeadm_config
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes import client
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes.action import usable_kubeconfig
 from lab import kubernetes
 from lab.host import run

@@ -6,8 +6,8 @@ import socket
 import subprocess
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils import ledger as ledger_module
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.data import ROOT
+from ansible_collections.gpufleet.stack.plugins.module_utils.core import ledger as ledger_module
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from lab.playbook import tool
 
 

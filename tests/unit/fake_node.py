@@ -14,10 +14,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from ansible_collections.gpufleet.stack.plugins.module_utils.commands import NOT_FOUND, TIMED_OUT, Result
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.commands import NOT_FOUND, TIMED_OUT, Result
 from ansible_collections.gpufleet.stack.plugins.module_utils.facts import node as collector
-from ansible_collections.gpufleet.stack.plugins.module_utils.facts.host import Host
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.node import Node
+from ansible_collections.gpufleet.stack.plugins.module_utils.system.host import Host
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.node import Node
 
 # device id, name, architecture, memory in MiB
 MODELS = {

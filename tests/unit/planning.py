@@ -2,8 +2,8 @@
 
 import datetime
 
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.catalog import Catalog
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.draft import Draft
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.plan import make_plan
 

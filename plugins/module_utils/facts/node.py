@@ -4,27 +4,20 @@
 
 from typing import Any, Dict
 
-from . import (
-    compilers,
-    containers,
-    cuda,
-    driver,
-    fabric,
-    gpus,
-    kernel,
-    kubernetes,
-    packages,
-    repositories,
-    system,
-    training,
-    updates,
-    upgrade,
-)
-from .host import Host, gather
+from ..components.containers import facts as containers
+from ..components.cuda import facts as cuda
+from ..components.driver import fabric
+from ..components.driver import facts as driver
+from ..components.environments import facts as training
+from ..components.kubernetes import facts as kubernetes
+from ..gpu import gpus
+from ..system import compilers, kernel, machine, packages, repositories, updates
+from ..system.host import Host, gather
+from ..upgrade import facts as upgrade
 
 # Their results are merged into gpu_node.
 PARTS = {
-    "system": system.collect,
+    "system": machine.collect,
     "packages": packages.collect,
     "repositories": repositories.collect,
     "compilers": compilers.collect,
@@ -63,7 +56,7 @@ def collect(host: Host) -> Dict[str, Any]:
     found = gather(
         host, dict(PARTS, gpus=gpus.collect, driver=driver.collect, cuda=cuda.collect, kernel=kernel.collect)
     )
-    node = dict(dict.fromkeys(FIELDS), kernel=found.get("kernel") or kernel.unknown(), **system.identity(host))
+    node = dict(dict.fromkeys(FIELDS), kernel=found.get("kernel") or kernel.unknown(), **machine.identity(host))
     for part in PARTS:
         node.update(found.get(part, {}))
     node.update(unchecked=dict(host.unchecked), failed_collectors=sorted(host.failed_collectors))

@@ -7,8 +7,8 @@ import os
 import statistics
 from typing import Any, Callable, Dict, Iterator, List, Set
 
-from ..facts.host import Host
-from ..findings import Finding, finding
+from ..core.findings import Finding, finding
+from ..system.host import Host
 from . import health, kernels, probe, workloads
 from .check import MAX_TIMEOUT, account_for, require_range
 from .probe import Record

@@ -4,8 +4,8 @@
 
 from typing import List, Optional
 
-from ..facts.host import Host
-from ..findings import Problem, finding
+from ..core.findings import Problem, finding
+from ..system.host import Host
 from . import probe
 from .probe import Record
 from .results import ALL_GPUS, HOST, Results, failed, judge, merged

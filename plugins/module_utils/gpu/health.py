@@ -5,9 +5,9 @@
 import time
 from typing import Any, Callable, Dict, Iterable, Iterator, NamedTuple, Optional, Set, Tuple
 
-from ..facts import gpus, kernel_log
-from ..facts.host import Host
-from ..findings import Finding, finding
+from ..core.findings import Finding, finding
+from ..system.host import Host
+from . import gpus, kernel_log
 from .probe import Note
 
 SECONDS_BETWEEN_SAMPLES = 2

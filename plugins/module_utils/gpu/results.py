@@ -6,7 +6,7 @@ import inspect
 import json
 from typing import Any, Dict, Iterable, List, Mapping, Optional, Sequence
 
-from ..findings import Finding, finding, proof
+from ..core.findings import Finding, finding, proof
 from . import probe
 from .probe import Record
 

@@ -5,8 +5,9 @@
 import os
 from typing import Any, Dict, List, NamedTuple, Optional
 
-from ..facts import gpus, processes, smi
-from ..facts.host import Host
+from ..system import processes
+from ..system.host import Host
+from . import gpus, smi
 
 Gpu = Dict[str, Any]
 Process = Dict[str, Any]

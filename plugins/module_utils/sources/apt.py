@@ -13,9 +13,9 @@ import shlex
 from typing import Dict, Iterator, List, Optional, Set, Tuple
 from urllib.parse import unquote
 
-from ..commands import Result, run
-from ..files import read_text, write_atomically
-from ..findings import Problem
+from ..core.commands import Result, run
+from ..core.files import read_text, write_atomically
+from ..core.findings import Problem
 from .fetch import free_bytes, require_room, retried
 from .inbox import Inbox
 from .manager import (

@@ -10,10 +10,10 @@ import os
 import re
 from typing import Dict, List, Optional, Set, Tuple
 
-from ..commands import Result, run
-from ..facts import repositories
-from ..facts.host import Host
-from ..files import read_text, write_atomically
+from ..core.commands import Result, run
+from ..core.files import read_text, write_atomically
+from ..system import repositories
+from ..system.host import Host
 from .fetch import retried
 from .inbox import Inbox
 from .manager import (

@@ -5,8 +5,8 @@
 import re
 from typing import Optional
 
-from ..commands import Result, run
-from ..findings import Problem
+from ..core.commands import Result, run
+from ..core.findings import Problem
 from .fetch import Transient, retried
 from .registry import Image
 

@@ -7,13 +7,13 @@ import glob
 import os
 from typing import Dict, List, Optional
 
-from ..changes import Changes
-from ..commands import require, run
-from ..deleting import delete
-from ..files import read_text
-from ..findings import Problem
-from ..ledger import read_bytes
-from . import apt_entries
+from ..core.changes import Changes
+from ..core.commands import require, run
+from ..core.deleting import delete
+from ..core.files import read_text
+from ..core.findings import Problem
+from ..core.ledger import read_bytes
+from ..system import apt_entries
 from .fetch import make_readable_folder
 from .openpgp import Key, armored, read_keys
 from .repositories import Repository, is_valid

@@ -14,8 +14,8 @@ from typing import Any, Callable, Dict, Iterable, Iterator, Optional, TypeVar
 
 from ansible.module_utils.urls import open_url
 
-from ..files import locked, sha256_of
-from ..findings import Problem
+from ..core.files import locked, sha256_of
+from ..core.findings import Problem
 
 PAUSES = (1, 3, 9)
 SILENCE_SECONDS = 60

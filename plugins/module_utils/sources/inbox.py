@@ -11,8 +11,8 @@ import os
 import time
 from typing import Any, Callable, Dict, Iterable, List, Optional
 
-from ..deleting import delete
-from ..ledger import CACHE_DIR
+from ..core.deleting import delete
+from ..core.ledger import CACHE_DIR
 from .fetch import free_bytes, make_readable_folder, through
 
 ABANDONED_SECONDS = 6 * 3600

@@ -9,9 +9,9 @@ import struct
 import time
 from typing import Dict, Iterable, List, NamedTuple, Optional, Set
 
-from ..commands import Result
-from ..files import read_text
-from ..findings import Problem
+from ..core.commands import Result
+from ..core.files import read_text
+from ..core.findings import Problem
 from .fetch import Transient
 from .inbox import Inbox
 

@@ -16,7 +16,7 @@ import tempfile
 from typing import Any, Callable, Dict, NamedTuple, Optional, TypeVar
 from urllib.parse import urlencode
 
-from ..findings import Problem
+from ..core.findings import Problem
 from .fetch import fetch_bytes, fetch_file, http_error, make_readable_folder
 from .mirror import mirrored
 

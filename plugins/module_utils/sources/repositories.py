@@ -7,7 +7,7 @@ import time
 from typing import Any, Dict, List, Optional
 from urllib.parse import unquote
 
-from ..findings import Problem
+from ..core.findings import Problem
 from .fetch import fetch_bytes, is_web_page
 from .mirror import mirrored, split_login
 from .openpgp import Key, normal_fingerprint, read_keys

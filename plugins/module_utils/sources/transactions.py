@@ -8,9 +8,9 @@ import os
 import shutil
 from typing import Any, Dict, Iterable, List, Optional, Set
 
-from ..commands import run, which
-from ..findings import Problem
-from ..ledger import Ledger, read_bytes
+from ..core.commands import run, which
+from ..core.findings import Problem
+from ..core.ledger import Ledger, read_bytes
 from .apt import Apt
 from .dnf import Dnf
 from .inbox import Inbox

@@ -4,10 +4,10 @@
 
 from typing import Iterable, List
 
-from ..commands import require, run
-from ..files import read_text
-from ..in_use import processes
-from ..services import is_active
+from ..core.commands import require, run
+from ..core.files import read_text
+from ..core.in_use import processes
+from ..core.services import is_active
 
 # One of these stands beside each running container.
 CONTAINER_MONITORS = ("containerd-shim", "conmon", "docker-containe")

@@ -6,10 +6,10 @@ import glob
 import os
 from typing import Any, Dict, List, Tuple
 
-from .. import deleting, trees
-from ..files import read_text
-from ..findings import Finding, finding
-from ..ledger import CACHE_DIR, Ledger
+from ..core import deleting, trees
+from ..core.files import read_text
+from ..core.findings import Finding, finding
+from ..core.ledger import CACHE_DIR, Ledger
 
 CACHED = ("downloads", "downloads.lock", "inbox", "stage", "builds", "wheels", "bazel-downloads", "unpack-*")
 

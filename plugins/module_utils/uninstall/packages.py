@@ -8,8 +8,8 @@ import os
 import re
 from typing import Iterable, List, Set
 
-from ..commands import run
-from ..files import read_text
+from ..core.commands import run
+from ..core.files import read_text
 from ..sources.apt import Apt
 from ..sources.manager import Manager
 from .activity import stop_units

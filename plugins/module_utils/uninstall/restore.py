@@ -7,11 +7,11 @@ import os
 import stat
 from typing import Any, Dict, Iterable, List, Optional
 
-from ..deleting import is_within
-from ..files import link_atomically, write_atomically
-from ..findings import Finding, Problem, finding
-from ..ledger import Ledger, backup_place, copy_with_owner, read_bytes
-from ..merge import without_our_edit
+from ..core.deleting import is_within
+from ..core.files import link_atomically, write_atomically
+from ..core.findings import Finding, Problem, finding
+from ..core.ledger import Ledger, backup_place, copy_with_owner, read_bytes
+from ..core.merge import without_our_edit
 
 
 class Restorer:

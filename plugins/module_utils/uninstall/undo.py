@@ -7,20 +7,22 @@ import os
 import pwd
 from typing import Any, Dict, List, Optional
 
-from .. import boot, services
-from ..changes import Changes
-from ..commands import require, run, which
-from ..deleting import delete, is_within, remove_if_empty
-from ..driver import loading, runfile
-from ..findings import Finding, Problem, finding
-from ..in_use import refuse_if_used
-from ..ledger import CACHE_DIR, Ledger
+from ..components.driver import loading, runfile
+from ..components.horovod import ssh_trust
+from ..components.jupyter import service as jupyter
+from ..core import services
+from ..core.changes import Changes
+from ..core.commands import require, run, which
+from ..core.deleting import delete, is_within, remove_if_empty
+from ..core.findings import Finding, Problem, finding
+from ..core.in_use import refuse_if_used
+from ..core.ledger import CACHE_DIR, Ledger
 from ..sources.engines import Store
 from ..sources.enrol import forget_metadata
 from ..sources.manager import Manager
 from ..sources.registry import parse_image
 from ..sources.transactions import manager_for
-from ..training import jupyter, ssh_trust
+from ..system import boot
 from . import activity, packages
 from .folders import Folders
 from .restore import Restorer, check_trees

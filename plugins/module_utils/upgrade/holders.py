@@ -8,13 +8,13 @@ import re
 import signal
 from typing import Any, Dict, List, Optional
 
-from ..commands import require, run
-from ..driver import gpu_settings, loading
-from ..facts import processes
-from ..facts.host import Host
-from ..files import read_text
-from ..findings import Problem
-from ..services import dependants, is_active
+from ..components.driver import gpu_settings, loading
+from ..core.commands import require, run
+from ..core.files import read_text
+from ..core.findings import Problem
+from ..core.services import dependants, is_active
+from ..system import processes
+from ..system.host import Host
 from . import state
 from .waiting import until_none
 

@@ -6,10 +6,10 @@ import glob
 import os
 from typing import Any, Dict, List, Tuple
 
-from ..boot import initramfs_of, rebuild_initramfs, running_kernel
-from ..commands import run
-from ..driver.dkms import TREE
-from ..findings import Problem
+from ..components.driver.dkms import TREE
+from ..core.commands import run
+from ..core.findings import Problem
+from ..system.boot import initramfs_of, rebuild_initramfs, running_kernel
 
 
 def installed_modules(kernel: str) -> List[Tuple[str, str]]:

@@ -11,14 +11,14 @@ import os
 import shutil
 from typing import Any, Dict, List, Optional
 
-from .. import trust
-from ..changes import Changes
-from ..commands import require, run
-from ..deleting import delete
-from ..driver import dkms
-from ..files import locked, read_text, write_atomically
-from ..findings import Problem
-from ..scratch import scratch_folder
+from ..components.driver import dkms
+from ..core import trust
+from ..core.changes import Changes
+from ..core.commands import require, run
+from ..core.deleting import delete
+from ..core.files import locked, read_text, write_atomically
+from ..core.findings import Problem
+from ..core.scratch import scratch_folder
 from . import staging
 from .staging import Stage
 

@@ -6,8 +6,8 @@ import re
 import socket
 from typing import Any, Dict, List, Tuple
 
-from ..commands import require, run
-from ..findings import Problem
+from ..core.commands import require, run
+from ..core.findings import Problem
 from . import state
 from .waiting import until_none
 

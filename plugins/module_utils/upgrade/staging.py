@@ -11,16 +11,16 @@ import re
 import shutil
 from typing import Any, Dict, List
 
-from .. import trust
-from ..boot import kernels_to_build_for, running_kernel
-from ..changes import Changes
-from ..commands import require, run
-from ..deleting import delete, remove_if_empty
-from ..driver import dkms
-from ..files import locked, read_text, write_atomically
-from ..findings import Problem
-from ..ledger import CACHE_DIR
-from ..scratch import executable_place, scratch_folder
+from ..components.driver import dkms
+from ..core import trust
+from ..core.changes import Changes
+from ..core.commands import require, run
+from ..core.deleting import delete, remove_if_empty
+from ..core.files import locked, read_text, write_atomically
+from ..core.findings import Problem
+from ..core.ledger import CACHE_DIR
+from ..core.scratch import executable_place, scratch_folder
+from ..system.boot import kernels_to_build_for, running_kernel
 
 LOCK = "/run/gpufleet/stage.lock"
 PACKAGES = CACHE_DIR + "/stage/packages"

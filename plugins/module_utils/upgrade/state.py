@@ -19,9 +19,9 @@ import os
 import time
 from typing import Any, Dict, Iterator, Optional
 
-from ..files import locked, write_atomically
-from ..findings import Problem
-from ..ledger import STATE_DIR
+from ..core.files import locked, write_atomically
+from ..core.findings import Problem
+from ..core.ledger import STATE_DIR
 
 PATH = STATE_DIR + "/upgrade.json"
 FORMAT = 1

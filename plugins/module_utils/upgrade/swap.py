@@ -7,15 +7,15 @@ import os
 import shutil
 from typing import Any, Dict, List
 
-from ..boot import running_kernel
-from ..changes import Changes
-from ..commands import require, run
-from ..deleting import delete
-from ..driver import dkms, loading, runfile
-from ..files import locked, write_atomically
-from ..findings import Problem
-from ..scratch import scratch_folder
-from ..versions import at_least
+from ..components.driver import dkms, loading, runfile
+from ..core.changes import Changes
+from ..core.commands import require, run
+from ..core.deleting import delete
+from ..core.files import locked, write_atomically
+from ..core.findings import Problem
+from ..core.scratch import scratch_folder
+from ..core.versions import at_least
+from ..system.boot import running_kernel
 from .staging import Stage
 
 TIMEOUT = 1800

@@ -10,11 +10,12 @@ from typing import Any
 import yaml
 from ansible.errors import AnsibleConnectionFailure
 
-from ...module_utils import commands, kubectl
-from ...module_utils.findings import Problem
-from ..action import Action
-from ..data import plain
-from ..node import FACTS, Node
+from ...module_utils.components.kubernetes import kubectl
+from ...module_utils.core import commands
+from ...module_utils.core.findings import Problem
+from ..core.action import Action
+from ..core.collection import plain
+from ..core.node import FACTS, Node
 from .client import Kubectl
 from .topology import node_name
 

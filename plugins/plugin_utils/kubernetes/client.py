@@ -11,10 +11,10 @@ from typing import Any
 
 import yaml
 
-from ...module_utils.commands import NOT_FOUND, Result, require
-from ...module_utils.findings import Problem
-from ...module_utils.kubectl import NO_CONTROL_PLANE
-from ...module_utils.merge import merged
+from ...module_utils.components.kubernetes.kubectl import NO_CONTROL_PLANE
+from ...module_utils.core.commands import NOT_FOUND, Result, require
+from ...module_utils.core.findings import Problem
+from ...module_utils.core.merge import merged
 
 Object = dict[str, Any]
 Runner = Callable[[Sequence[str], str | None, float], Result]

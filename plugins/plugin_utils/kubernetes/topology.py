@@ -5,9 +5,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..inventory import CONTROL_PLANE, FLEET
-from ..node import Node
-from ..settings import Settings
+from ..core.inventory import CONTROL_PLANE, FLEET
+from ..core.node import Node
+from ..core.settings import Settings
 
 
 def control_plane(groups: Mapping[str, Sequence[str]]) -> list[str]:

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...module_utils.findings import Finding
-from ..catalog import Catalog
-from ..node import Node
-from ..settings import Settings
+from ...module_utils.core.findings import Finding
+from ..core.catalog import Catalog
+from ..core.node import Node
+from ..core.settings import Settings
 
 
 @dataclass

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...module_utils.findings import Problem
-from ...module_utils.gpu_models import model_of
-from ...module_utils.versions import at_least, leading, version_key
-from ..catalog import Catalog
+from ...module_utils.core.findings import Problem
+from ...module_utils.core.versions import at_least, leading, version_key
+from ...module_utils.gpu.models import model_of
+from ..core.catalog import Catalog
 from .draft import Draft
 
 # NVIDIA's installer prefers the open modules from this branch on.

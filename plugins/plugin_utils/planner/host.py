@@ -4,9 +4,9 @@
 
 from collections import defaultdict
 
-from ...module_utils.findings import Problem
-from ...module_utils.merge import merged
-from ...module_utils.versions import belongs_to
+from ...module_utils.core.findings import Problem
+from ...module_utils.core.merge import merged
+from ...module_utils.core.versions import belongs_to
 from .draft import Draft
 
 ARCHITECTURES = ("x86_64", "aarch64")

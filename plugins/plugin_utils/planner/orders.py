@@ -5,7 +5,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..products import Order, digest
+from ..sources.products import Order, digest
 from .draft import Draft
 
 COMPONENTS = {"openmpi": "openmpi", "wheel": "tensorflow", "environment": "tensorflow", "horovod": "horovod"}

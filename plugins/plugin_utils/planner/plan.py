@@ -4,27 +4,20 @@
 
 from collections.abc import Callable, Iterable
 
-from ...module_utils.findings import Finding, Problem
-from ..kinds import completed, kinds
-from ..rules.diagnosis import diagnose
-from ..secrets import without_secrets
-from ..settings import with_implied
-from . import (
-    bundle,
-    containers,
-    cuda,
-    drift,
-    driver,
-    driver_boot,
-    fabric_manager,
-    host,
-    kernel,
-    kubernetes,
-    repositories,
-    training,
-    uninstall,
-    upgrade,
-)
+from ...module_utils.core.findings import Finding, Problem
+from ..components.containers import plan as containers
+from ..components.cuda import plan as cuda
+from ..components.driver import boot as driver_boot
+from ..components.driver import fabric_manager, kernel, repositories
+from ..components.driver import plan as driver
+from ..components.driver.rules.walk import diagnose
+from ..components.kubernetes import plan as kubernetes
+from ..core.finding_catalog import completed, kinds
+from ..core.secrets import without_secrets
+from ..core.settings import with_implied
+from ..workflows import drift, training, uninstall, upgrade
+from ..workflows.bundle import check as bundle
+from . import host
 from .draft import Draft
 
 Step = Callable[[Draft], None]

@@ -6,8 +6,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from ...module_utils.findings import Problem
-from . import node_files, peers
+from ...module_utils.core.findings import Problem
+from . import node_files, outliers
 from .node_files import Record
 from .verdict import status_of
 
@@ -29,7 +29,7 @@ def build(folder: Path) -> Fleet:
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             problem = Problem("node-file-damaged", f"The file is damaged: a field cannot be read ({error!r}).")
             skipped.append(node_files.skip_note(node_files.file_of(folder, record["name"]), problem))
-    peers.compare(nodes)
+    outliers.compare(nodes)
     for node in nodes.values():
         node["status"] = status_of(node)
         for gpu in node["gpus"]:

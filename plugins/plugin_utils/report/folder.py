@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ...module_utils.files import locked, write_atomically
+from ...module_utils.core.files import locked, write_atomically
 from . import fleet, junit, node_files, page, prometheus
 
 LOCK_WAIT_SECONDS = 600

@@ -10,9 +10,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...module_utils.findings import finding
+from ...module_utils.core.findings import finding
 from ...module_utils.gpu.burn_in import NAME as BURN_IN
-from ..kinds import completed, kinds
+from ..core.finding_catalog import completed, kinds
 
 Record = dict[str, Any]
 History = dict[str, Any]

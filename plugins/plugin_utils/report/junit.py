@@ -5,7 +5,7 @@
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from ..kinds import explained
+from ..core.finding_catalog import explained
 from .fleet import Fleet, Summary
 from .text import printable
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from ...module_utils.files import write_atomically
-from ...module_utils.findings import Problem, finding, redact
-from ..kinds import SEVERITIES
-from ..node import FACT_KEYS, Node
-from ..run_state import RunState, all_findings
+from ...module_utils.core.files import write_atomically
+from ...module_utils.core.findings import Problem, finding, redact
+from ..core.finding_catalog import SEVERITIES
+from ..core.node import FACT_KEYS, Node
+from ..core.run_state import RunState, all_findings
 from .verdict import judged
 
 Record = dict[str, Any]

@@ -10,8 +10,8 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
-from ..data import ROOT
-from ..kinds import kinds
+from ..core.collection import ROOT
+from ..core.finding_catalog import kinds
 from .fleet import Fleet
 
 ASSETS = Path(__file__).with_name("assets")

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ...module_utils.findings import finding
-from ..data import plain
-from ..node import FACTS
-from ..run_state import RunState, all_findings, new_run, with_result
+from ...module_utils.core.findings import finding
+from ..core.collection import plain
+from ..core.node import FACTS
+from ..core.run_state import RunState, all_findings, new_run, with_result
 from . import node_files
 
 # The role registers the action's result under this name.

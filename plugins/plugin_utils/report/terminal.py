@@ -9,7 +9,7 @@ from pathlib import Path
 from ansible import constants
 from ansible.utils.display import Display
 
-from ...module_utils.findings import Finding
+from ...module_utils.core.findings import Finding
 from .fleet import Fleet, Summary, gpu_text
 from .text import by_cause, one_line, some
 

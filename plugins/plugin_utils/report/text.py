@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...module_utils.findings import Finding
-from ..kinds import SEVERITIES
+from ...module_utils.core.findings import Finding
+from ..core.finding_catalog import SEVERITIES
 
 # Control characters steer a terminal and are illegal in XML; half a surrogate pair cannot be encoded.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

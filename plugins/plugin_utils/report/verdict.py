@@ -5,8 +5,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ...module_utils.findings import Finding, finding
-from ..kinds import completed
+from ...module_utils.core.findings import Finding, finding
+from ..core.finding_catalog import completed
 from . import history
 from .history import History, Record
 

@@ -48,7 +48,7 @@ def test_the_cause_is_named(results):
 
 @pytest.mark.parametrize("name", RELEASES)
 def test_the_graphs_compute_the_expected_values_and_never_move_to_another_device(name):
-    probe = REPO / "plugins/module_utils/training/tensorflow_probe.py"
+    probe = REPO / "plugins/module_utils/components/environments/tensorflow_probe.py"
     said = run(training.environment(*RELEASES[name]) / "bin/python", "-c", ON_THE_CPU, probe)
     on_cpu, on_gpu, load = json.loads(said.stdout.splitlines()[-1])
     assert (on_cpu["faults"], on_cpu["error"]) == ([], None)

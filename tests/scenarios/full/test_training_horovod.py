@@ -8,7 +8,7 @@ import pytest
 from lab import examples, training
 from lab.host import CACHE, REPO, digest
 
-BUILDERS = [REPO / f"plugins/module_utils/training/build_{name}.py" for name in ("openmpi", "horovod")]
+BUILDERS = [REPO / f"plugins/module_utils/components/{name}/build.py" for name in ("openmpi", "horovod")]
 OWN_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOwn alice@laptop"
 HOURS = 4 * 3600
 

@@ -3,7 +3,7 @@
 import json
 from unittest import mock
 
-from ansible_collections.gpufleet.stack.plugins.module_utils.containers import cri
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.containers import cri
 from unit.fake_node import LIBRARIES, FakeNode
 from unit.planning import planned
 

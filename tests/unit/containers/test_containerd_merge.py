@@ -4,10 +4,10 @@ import sys
 
 import pytest
 import tomlkit
-from ansible_collections.gpufleet.stack.plugins.module_utils.containers import containerd_files as files
-from ansible_collections.gpufleet.stack.plugins.module_utils.containers.wants import unmet
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.containerd_merge import merge
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.containers import containerd_files as files
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.containers.wants import unmet
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.containers.containerd_merge import merge
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from unit.containers.engines import CRI, RUNTIME, runtime

@@ -1,8 +1,8 @@
 import json
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.containers import config_text, daemon_json
-from ansible_collections.gpufleet.stack.plugins.module_utils.containers.wants import unmet
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.containers import config_text, daemon_json
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.containers.wants import unmet
 from hypothesis import given
 from hypothesis import strategies as st
 from unit.containers.engines import RUNTIME

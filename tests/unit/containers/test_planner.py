@@ -1,8 +1,8 @@
 import json
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.catalog import Catalog
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner import containers
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.containers import plan as containers
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
 from unit.containers.engines import CRI, RUNTIME, TOOLKIT, EngineNode, container, runtime
 from unit.planning import errors
 

@@ -1,7 +1,7 @@
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.containers import proof
-from ansible_collections.gpufleet.stack.plugins.module_utils.containers.wants import gpu_arguments
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.containers import proof
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.containers.wants import gpu_arguments
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 
 
 @pytest.mark.parametrize(

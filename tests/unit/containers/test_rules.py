@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.catalog import Catalog
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kinds import completed
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.rules import containers
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.containers import rules as containers
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.finding_catalog import completed
 from unit.containers.engines import CRI, REGISTERED, RUNTIME, STARTED, EngineNode, container, runtime
 
 GOOD = "version = 2\n" + runtime("runc") + runtime("nvidia")

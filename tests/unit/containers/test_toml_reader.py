@@ -2,8 +2,8 @@ import contextlib
 
 import pytest
 import tomlkit
-from ansible_collections.gpufleet.stack.plugins.module_utils.containers.config_text import Malformed
-from ansible_collections.gpufleet.stack.plugins.module_utils.containers.toml_reader import loads
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.containers.config_text import Malformed
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.containers.toml_reader import loads
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.changes import Changes
-from ansible_collections.gpufleet.stack.plugins.module_utils.files import locked
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.changes import Changes
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.files import locked
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 
 
 def test_the_first_original_is_the_one_kept(tmp_path, ledger):

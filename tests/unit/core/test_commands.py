@@ -5,8 +5,8 @@ import signal
 import subprocess
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils import commands
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.module_utils.core import commands
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 
 
 def test_arguments_stay_text():

@@ -7,18 +7,20 @@ import subprocess
 
 import pytest
 import yaml
-from ansible_collections.gpufleet.stack.plugins.module_utils.commands import Result
-from ansible_collections.gpufleet.stack.plugins.module_utils.driver import loading
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem, proof
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.driver import loading
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.jupyter import service as jupyter
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.commands import Result
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem, proof
 from ansible_collections.gpufleet.stack.plugins.module_utils.sources import inbox
-from ansible_collections.gpufleet.stack.plugins.module_utils.training import jupyter
 from ansible_collections.gpufleet.stack.plugins.module_utils.upgrade import holders, slurm, state
 from ansible_collections.gpufleet.stack.plugins.modules import built_product, download, jupyter_service
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.data import ROOT
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes import client, drain, plugin
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes.offer import offer
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes.plugin_objects import daemon_set
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin import plugin
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.offer import offer
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.plugin_objects import daemon_set
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.kubernetes import drain
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes import client
 from unit.fake_node import FakeNode, node_of
 from unit.planning import accepted, refused
 

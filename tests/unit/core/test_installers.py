@@ -5,11 +5,13 @@ import tarfile
 import zipfile
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils import archive_tree, boot, cuda_toolkit
-from ansible_collections.gpufleet.stack.plugins.module_utils.changes import Changes
-from ansible_collections.gpufleet.stack.plugins.module_utils.driver import dkms, runfile
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.module_utils.ledger import Ledger
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.cuda import toolkit as cuda_toolkit
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.driver import dkms, runfile
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.changes import Changes
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.ledger import Ledger
+from ansible_collections.gpufleet.stack.plugins.module_utils.sources import archive_tree
+from ansible_collections.gpufleet.stack.plugins.module_utils.system import boot
 
 QUIET = ["--no-rebuild-initramfs", "--skip-module-load"]
 

@@ -2,10 +2,11 @@
 
 import json
 
-from ansible_collections.gpufleet.stack.plugins.module_utils import installer_log, merge
-from ansible_collections.gpufleet.stack.plugins.module_utils.driver.gpu_settings import parse_layout
-from ansible_collections.gpufleet.stack.plugins.module_utils.sources import apt_entries, dnf, registry
-from ansible_collections.gpufleet.stack.plugins.module_utils.training.build_horovod import parse_check_build
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.driver.gpu_settings import parse_layout
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.horovod.build import parse_check_build
+from ansible_collections.gpufleet.stack.plugins.module_utils.core import merge
+from ansible_collections.gpufleet.stack.plugins.module_utils.sources import dnf, registry
+from ansible_collections.gpufleet.stack.plugins.module_utils.system import apt_entries, installer_log
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 import simulated_fleet as simulated
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import finding, redact
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import secrets, settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.report.replan import replan, replanned_record
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import finding, redact
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import secrets, settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.replan import replan, replanned_record
 from unit.fake_node import node_of
 from unit.planning import errors, planned
 

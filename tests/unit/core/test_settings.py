@@ -1,9 +1,9 @@
 """Variables and inventories as people type them."""
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import secrets, settings, spelling
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.inventory import fleet_pattern
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import secrets, settings, spelling
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.inventory import fleet_pattern
 from hypothesis import given
 from hypothesis import strategies as st
 

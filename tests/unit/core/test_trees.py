@@ -6,8 +6,8 @@ import subprocess
 import time
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils import deleting, trees
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.module_utils.core import deleting, trees
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 from ansible_collections.gpufleet.stack.plugins.module_utils.uninstall import folders
 
 

@@ -3,9 +3,10 @@
 import os
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils import commands, trust
-from ansible_collections.gpufleet.stack.plugins.module_utils.facts import cuda, training
-from ansible_collections.gpufleet.stack.plugins.module_utils.facts.host import Host
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.cuda import facts as cuda
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.environments import facts as training
+from ansible_collections.gpufleet.stack.plugins.module_utils.core import commands, trust
+from ansible_collections.gpufleet.stack.plugins.module_utils.system.host import Host
 
 pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away, and only root is guarded")
 ALICE = 2000

@@ -1,10 +1,10 @@
 import datetime
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.catalog import Catalog
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kinds import completed, kinds
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.rules.diagnosis import diagnose
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.driver.rules.walk import diagnose
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.finding_catalog import completed, kinds
 from unit.fake_node import FakeNode
 
 

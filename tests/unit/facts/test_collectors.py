@@ -5,10 +5,11 @@ import threading
 import time
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.facts import cuda, kernel_log, smi
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.cuda import facts as cuda
 from ansible_collections.gpufleet.stack.plugins.module_utils.facts import node as collector
-from ansible_collections.gpufleet.stack.plugins.module_utils.facts.host import Host, gather
-from ansible_collections.gpufleet.stack.plugins.module_utils.gpu_models import CAPABILITIES, DEVICES, RANGES, model_of
+from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import kernel_log, smi
+from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.models import CAPABILITIES, DEVICES, RANGES, model_of
+from ansible_collections.gpufleet.stack.plugins.module_utils.system.host import Host, gather
 from unit.fake_node import KERNEL, SECURE_BOOT
 
 

@@ -1,7 +1,7 @@
 """Faults of GPUs, and drivers and toolkits that do not fit them."""
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.commands import TIMED_OUT
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.commands import TIMED_OUT
 from unit.fake_node import LIBRARIES
 
 FIRST, SECOND = "0000:3d:00.0", "0000:3e:00.0"

@@ -3,19 +3,17 @@
 from xml.sax.saxutils import escape
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils import installer_log
-from ansible_collections.gpufleet.stack.plugins.module_utils.facts import (
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.cuda import facts as cuda
+from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import gpus, kernel_log, smi
+from ansible_collections.gpufleet.stack.plugins.module_utils.system import (
     compilers,
-    cuda,
     dkms,
-    gpus,
+    installer_log,
     kernel,
-    kernel_log,
+    machine,
     modules,
     packages,
     pci,
-    smi,
-    system,
 )
 from hypothesis import given
 from hypothesis import strategies as st
@@ -267,7 +265,7 @@ def test_no_text_crashes_a_parser(text):
     assert set(kernel.parse_banner(text)) == {"release", "compiler", "compiler_version"}
     assert set(kernel_log.parse(text)) == {"xids", "kernel_events"}
     assert smi.parse_report(f"<nvidia_smi_log>{text}") is None
-    for parse in (modules.parse_proc_version, modules.parse_modinfo, gpus.parse_information, system.parse_os_release):
+    for parse in (modules.parse_proc_version, modules.parse_modinfo, gpus.parse_information, machine.parse_os_release):
         assert isinstance(parse(text), dict)
     for parse in (cuda.parse_version_file, cuda.parse_nvcc, pci.normal_address):
         assert isinstance(parse(text), str | None)

@@ -4,16 +4,9 @@ import re
 from collections import Counter
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils import installer_log
-from ansible_collections.gpufleet.stack.plugins.module_utils.facts import (
-    cuda,
-    dkms,
-    gpus,
-    kernel,
-    kernel_log,
-    modules,
-    smi,
-)
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.cuda import facts as cuda
+from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import gpus, kernel_log, smi
+from ansible_collections.gpufleet.stack.plugins.module_utils.system import dkms, installer_log, kernel, modules
 from unit.fake_node import KERNEL, LIBRARIES
 
 # driver, max_cuda, address, id, architecture, MiB, MIG devices, processes

@@ -1,8 +1,8 @@
 """The same rules serve `doctor` and `site`: a fault stops `site` unless the plan mends it."""
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.catalog import Catalog
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.draft import Draft
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.plan import make_plan
 from unit.fake_node import KERNEL

@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass, field
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.commands import Result
-from ansible_collections.gpufleet.stack.plugins.module_utils.facts.host import Host
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.commands import Result
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import probe
+from ansible_collections.gpufleet.stack.plugins.module_utils.system.host import Host
 from lab.libcuda import build
 
 DRIVER = "580.178.04"

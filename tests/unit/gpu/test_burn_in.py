@@ -3,10 +3,10 @@
 import time
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.edge import outcome
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.outcome import outcome
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import kernels, probe
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.burn_in import burn_in
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kinds import kinds
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.finding_catalog import kinds
 from lab.libcuda import injection
 
 OPTIONS = {"seconds": 1, "memory_percent": 90, "peer_percent": 70, "timeout": 120}

@@ -4,10 +4,10 @@ import faulthandler
 import time
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.edge import outcome
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.outcome import outcome
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import probe
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.check import check
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kinds import kinds
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.finding_catalog import kinds
 from lab.libcuda import build
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import results
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.results import probe_command, read_probe
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kinds import kinds
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.finding_catalog import kinds
 from hypothesis import given
 from hypothesis import strategies as st
 

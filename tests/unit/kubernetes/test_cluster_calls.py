@@ -3,13 +3,14 @@
 import json
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils import kubeadm
-from ansible_collections.gpufleet.stack.plugins.module_utils.commands import Result
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes import client, plugin, pods, proof
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes.offer import GPU, offer
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes.plugin_objects import daemon_set
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.kubernetes import kubeadm
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.commands import Result
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin import plugin, proof
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.offer import GPU, offer
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.plugin_objects import daemon_set
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes import client, pods
 from hypothesis import given
 from hypothesis import strategies as st
 from unit.fake_node import node_of

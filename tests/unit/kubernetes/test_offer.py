@@ -4,10 +4,14 @@ import json
 import re
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes.offer import GPU, OUR_LABELS, offer
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes.plugin_objects import daemon_set
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.offer import (
+    GPU,
+    OUR_LABELS,
+    offer,
+)
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.plugin_objects import daemon_set
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
 from hypothesis import given
 from hypothesis import strategies as st
 from unit.fake_node import node_of

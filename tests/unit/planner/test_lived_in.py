@@ -3,10 +3,10 @@
 import json
 
 import pytest
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 from ansible_collections.gpufleet.stack.plugins.module_utils.facts import node as collector
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
 from ansible_collections.gpufleet.stack.plugins.modules.openmpi_default import sites_programs
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings, spelling, tags
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings, spelling, tags
 from unit.fake_node import FakeNode, node_of
 from unit.planning import accepted, errors, planned, refused
 

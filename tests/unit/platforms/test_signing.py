@@ -4,10 +4,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.changes import Changes
-from ansible_collections.gpufleet.stack.plugins.module_utils.driver import signing
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.module_utils.ledger import Ledger
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.driver import signing
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.changes import Changes
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.ledger import Ledger
 
 
 def pair():

@@ -11,10 +11,10 @@ import threading
 
 import pytest
 import yaml
-from ansible_collections.gpufleet.stack.plugins.module_utils.versions import at_least, leading
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.catalog import shipped
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.data import ROOT, load_yaml
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kinds import SEVERITIES, kinds
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.versions import at_least, leading
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import shipped
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT, load_yaml
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.finding_catalog import SEVERITIES, kinds
 
 CATALOG = shipped()
 FILES = [

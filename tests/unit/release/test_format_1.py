@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 import simulated_fleet as simulated
-from ansible_collections.gpufleet.stack.plugins.module_utils.ledger import Ledger
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import lock, settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.bundle.manifest import Bundle
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.node import Node
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.ledger import Ledger
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import lock, settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.node import Node
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.sources.bundle import Bundle
 from unit.fake_node import node_of
 from unit.planning import accepted
 

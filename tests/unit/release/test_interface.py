@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import simulated_fleet as simulated
 import yaml
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.data import ROOT
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from unit.fake_node import facts_of
 
 HERE = Path(__file__).parent

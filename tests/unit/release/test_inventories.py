@@ -7,8 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.run_state import new_run
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report.node_files import new_record
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.run_state import new_run
 from unit.fake_node import facts_of
 
 ROOT = Path(__file__).resolve().parents[3]

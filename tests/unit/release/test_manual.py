@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.data import ROOT
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from markdown_it import MarkdownIt
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("roles/*/README.md")])

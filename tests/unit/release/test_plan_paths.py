@@ -2,7 +2,7 @@
 
 import re
 
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.data import ROOT
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from unit.fake_node import node_of
 from unit.planning import accepted
 

@@ -3,11 +3,11 @@
 import pytest
 import simulated_fleet as simulated
 import yaml
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.node import Node
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import adopt
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.report.inventory_update import InventoryUpdate
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.node import Node
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows import adopt
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.inventory_update import InventoryUpdate
 from unit.fake_node import facts_of
 
 SEEN = {"nvidia_driver_version": "440.64.00", "cuda_version": "12.10"}

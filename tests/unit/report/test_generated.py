@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 import yaml
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import kinds, settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.data import ROOT
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import finding_catalog, settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from lab.playbook import tool
 
 
@@ -20,7 +20,7 @@ def test_every_finding_has_one_anchor_with_its_fix():
     import findings_page
 
     entries = re.findall(r"^### (\S+)\n\n.+\n\nFix: .+$", findings_page.page(), re.MULTILINE)
-    assert sorted(entries) == sorted(kinds.kinds())
+    assert sorted(entries) == sorted(finding_catalog.kinds())
 
 
 def test_every_variable_has_a_row_of_four_cells():

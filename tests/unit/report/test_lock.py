@@ -6,10 +6,10 @@ from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 import simulated_fleet as simulated
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem, finding
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import lock, settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.node import Node
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.report.inventory_update import InventoryUpdate
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem, finding
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import lock, settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.node import Node
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.inventory_update import InventoryUpdate
 from lab.playbook import tool
 
 OLD = {"driver": simulated.OLDER_DRIVER, "cuda": "12.4.1"}

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import simulated_fleet as simulated
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import folder, node_files, terminal
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.report.replan import replan
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.replan import replan
 from hypothesis import given
 from hypothesis import strategies as st
 

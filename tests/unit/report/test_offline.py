@@ -2,11 +2,11 @@
 
 import pytest
 import simulated_fleet as simulated
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.module_utils.gpu_models import DEVICES
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.catalog import Catalog
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import fits
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.report.replan import replan, replanned_record
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.models import DEVICES
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows import fits
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.replan import replan, replanned_record
 
 
 def ask(gpus, overlay=None, **question):

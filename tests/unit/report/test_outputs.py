@@ -3,7 +3,7 @@
 import junitparser
 import pytest
 import simulated_fleet as simulated
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import finding, proof
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import finding, proof
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import folder, junit, prometheus, terminal, text
 from hypothesis import example, given
 from hypothesis import strategies as st

@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 import simulated_fleet as simulated
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import finding, proof
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.data import ROOT
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import finding, proof
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import fleet, folder, page
 from playwright.sync_api import expect, sync_playwright
 

@@ -2,7 +2,7 @@
 
 import pytest
 import simulated_fleet as simulated
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import finding
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import finding
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import folder
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import simulated_fleet as simulated
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import proof
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import proof
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import folder, terminal, verdict
 from unit.fake_node import FakeNode, facts_of
 

@@ -6,11 +6,11 @@ import json
 import tarfile
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.bundle import controller
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.bundle.needs import Needs
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.bundle.writer import Writer
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.bundle import controller_files
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.bundle.needs import Needs
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.bundle.writer import Writer
 from unit.fake_node import facts_of, node_of
 from unit.planning import accepted, errors, planned, refused
 
@@ -140,7 +140,7 @@ def test_what_uninstall_refuses(system, components, kinds):
 
 
 def test_the_packed_collection_has_its_playbooks_and_nothing_of_the_clone(tmp_path):
-    controller.pack_collection(tmp_path)
+    controller_files.pack_collection(tmp_path)
     with tarfile.open(next(tmp_path.glob("gpufleet-stack-*.tar.gz"))) as archive:
         names = archive.getnames()
     assert {"MANIFEST.json", "playbooks/site.yml", "catalog/drivers.yml"} <= set(names)

@@ -9,9 +9,10 @@ import tarfile
 import zipfile
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 from ansible_collections.gpufleet.stack.plugins.module_utils.sources import fetch, registry
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import settings, sources
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.sources import addresses
 from lab.static_registry import image_files
 
 BODY = bytes(range(256)) * 40
@@ -74,9 +75,9 @@ def test_the_proxy_gets_its_password_and_no_finding_does(web, target):
         )
         artifact = {"name": "f", "url": url, "sha256": SUM}
         web.routes[url] = [(407, {}, b""), BODY]
-        refusal = failure(sources.fetch_here, artifact, target, wanted)
+        refusal = failure(addresses.fetch_here, artifact, target, wanted)
         assert "407" in refusal["message"] and "cret" not in json.dumps(refusal)
-        sources.fetch_here(artifact, target, wanted)
+        addresses.fetch_here(artifact, target, wanted)
     assert web.requests[-1][1]["Proxy-Authorization"] == "Basic " + base64.b64encode(b"me:s@cret").decode()
 
 
@@ -87,16 +88,16 @@ def test_a_mirror_may_have_a_login(web, target):
 
     web.routes["/m/vendor.example.org/f"] = guarded
     wanted = settings.read({"gpufleet_mirror": web.url.replace("//", "//me:s%40cret@") + "/m/\r\n"})
-    sources.fetch_here({"name": "f", "url": "https://vendor.example.org/f", "sha256": SUM}, target, wanted)
+    addresses.fetch_here({"name": "f", "url": "https://vendor.example.org/f", "sha256": SUM}, target, wanted)
     assert target.read_bytes() == BODY
-    assert "cret" not in sources.source_arguments(wanted)["mirror"]
+    assert "cret" not in addresses.source_arguments(wanted)["mirror"]
 
 
 @pytest.mark.parametrize(
     "proxy", ["me:secret@localhost:3128", "http://me:secret/x@localhost", "http://me:secret#@localhost"]
 )
 def test_a_malformed_proxy_is_refused_without_quoting_it(proxy):
-    refusal = failure(sources.source_arguments, settings.read({"gpufleet_proxy": proxy}))
+    refusal = failure(addresses.source_arguments, settings.read({"gpufleet_proxy": proxy}))
     assert refusal["id"] == "setting-invalid" and "secret" not in json.dumps(refusal)
 
 
@@ -105,7 +106,7 @@ def test_a_malformed_proxy_is_refused_without_quoting_it(proxy):
     [("http://127.0.0.1/a.deb", "checksum-missing"), ("http://127.0.0.1/a.rpm#sha256=12", "checksum-missing")],
 )
 def test_a_package_address_needs_its_sum(name, kind):
-    assert failure(sources.package_artifact, name)["id"] == kind
+    assert failure(addresses.package_artifact, name)["id"] == kind
 
 
 def test_a_wheel_comes_from_the_mirror_or_through_pip(web, tmp_path, target, monkeypatch):
@@ -116,13 +117,13 @@ def test_a_wheel_comes_from_the_mirror_or_through_pip(web, tmp_path, target, mon
     data = buffer.getvalue()
     artifact = {"name": name, "url": "pypi:demo==1.0", "sha256": hashlib.sha256(data).hexdigest()}
     web.routes[f"/pypi/{name}"] = data
-    sources.fetch_here(artifact, target, settings.read({"gpufleet_mirror": web.url}))
+    addresses.fetch_here(artifact, target, settings.read({"gpufleet_mirror": web.url}))
     assert target.read_bytes() == data
 
     (tmp_path / name).write_bytes(data)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
-    assert sources.cached_here(artifact, settings.read({}), tmp_path).read_bytes() == data
+    assert addresses.cached_here(artifact, settings.read({}), tmp_path).read_bytes() == data
 
 
 def test_a_source_archive_is_found_on_the_index_and_not_run(web, target, monkeypatch):
@@ -132,18 +133,18 @@ def test_a_source_archive_is_found_on_the_index_and_not_run(web, target, monkeyp
     web.routes["/a/my_demo-1.tar.gz"] = BODY
     monkeypatch.setenv("PIP_INDEX_URL", web.url + "/simple")
     artifact = {"name": "my_demo-1.tar.gz", "url": "pypi:My_Demo==1", "sha256": SUM}
-    sources.fetch_here(artifact, target, settings.read({}))
+    addresses.fetch_here(artifact, target, settings.read({}))
     assert target.read_bytes() == BODY
 
 
 def test_a_large_file_is_hashed_once_until_it_changes(tmp_path, monkeypatch):
     path, hashed = tmp_path / "large", []
-    monkeypatch.setattr(sources, "sha256_of", lambda name: hashed.append(name) or str(len(hashed)))
+    monkeypatch.setattr(addresses, "sha256_of", lambda name: hashed.append(name) or str(len(hashed)))
     path.write_bytes(bytes(2 << 20))
-    assert [sources.remembered_sha256(path), sources.remembered_sha256(path)] == ["1", "1"]
+    assert [addresses.remembered_sha256(path), addresses.remembered_sha256(path)] == ["1", "1"]
     path.with_name("new").write_bytes(b"x" * (2 << 20))
     path.with_name("new").replace(path)
-    assert sources.remembered_sha256(path) == "2"
+    assert addresses.remembered_sha256(path) == "2"
 
 
 @pytest.mark.parametrize(

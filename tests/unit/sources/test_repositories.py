@@ -5,11 +5,12 @@ import subprocess
 import types
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.changes import Changes
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.module_utils.ledger import Ledger
-from ansible_collections.gpufleet.stack.plugins.module_utils.sources import apt_entries, dnf, enrol, manager, openpgp
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.changes import Changes
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.ledger import Ledger
+from ansible_collections.gpufleet.stack.plugins.module_utils.sources import dnf, enrol, manager, openpgp
 from ansible_collections.gpufleet.stack.plugins.module_utils.sources.repositories import Repository
+from ansible_collections.gpufleet.stack.plugins.module_utils.system import apt_entries
 from hypothesis import given
 from hypothesis import strategies as st
 

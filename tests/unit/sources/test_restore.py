@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.changes import Changes
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.module_utils.ledger import Ledger
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.changes import Changes
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.ledger import Ledger
 from ansible_collections.gpufleet.stack.plugins.module_utils.uninstall import packages, restore
 from hypothesis import given
 from hypothesis import strategies as st

@@ -6,17 +6,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.module_utils.training import (
-    activation,
-    build_horovod,
-    build_wheel,
-    job,
-    layout,
-    ssh_trust,
-)
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import products
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.roll import Roll
+from ansible_collections.gpufleet.stack.plugins.module_utils.builds import job, layout
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.environments import activation, build_wheel
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.horovod import build as build_horovod
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.horovod import ssh_trust
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.barrier import Barrier
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.sources import products
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -201,6 +197,6 @@ def test_a_bundle_carries_the_environment_or_is_refused(cache, tmp_path):
 
 
 def test_a_roll_keeps_topics_apart_whatever_nodes_are_called(tmp_path):
-    Roll("a", folder=str(tmp_path)).sign("../x", {"n": 1})
-    assert Roll("a", folder=str(tmp_path)).entries() == {"../x": {"n": 1}}
-    assert Roll("b", folder=str(tmp_path)).entries() == {}
+    Barrier("a", folder=str(tmp_path)).sign("../x", {"n": 1})
+    assert Barrier("a", folder=str(tmp_path)).entries() == {"../x": {"n": 1}}
+    assert Barrier("b", folder=str(tmp_path)).entries() == {}

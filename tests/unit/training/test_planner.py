@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.module_utils.training import layout
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import catalog, settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner import frameworks
+from ansible_collections.gpufleet.stack.plugins.module_utils.builds import layout
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.environments import frameworks
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import catalog, settings
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.draft import Draft
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.plan import make_plan
 from hypothesis import given

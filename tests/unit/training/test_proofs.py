@@ -3,13 +3,12 @@
 import json
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.commands import Result
-from ansible_collections.gpufleet.stack.plugins.module_utils.training import (
-    allreduce,
-    allreduce_rank,
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.environments import (
     tensorflow_probe,
     tensorflow_verdict,
 )
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.horovod import allreduce, allreduce_rank
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.commands import Result
 
 NO_LIBRARY = "W dso_loader.cc:64] Could not load dynamic library '{}'; dlerror: cannot open shared object file"
 TOO_OLD = "Ignoring visible gpu device (device: 1, name: K20) with Cuda compute capability 3.0."

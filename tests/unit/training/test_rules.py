@@ -4,9 +4,9 @@ import json
 import struct
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.facts.interconnect import acs_control
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import catalog, settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.rules import training
+from ansible_collections.gpufleet.stack.plugins.module_utils.system.interconnect import acs_control
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.environments import rules as training
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import catalog, settings
 from hypothesis import given
 from hypothesis import strategies as st
 from unit.fake_node import FakeNode

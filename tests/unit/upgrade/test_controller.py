@@ -5,7 +5,7 @@ import os
 import time
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import controller
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import run_identity
 
 FORK = multiprocessing.get_context("fork")
 
@@ -14,7 +14,7 @@ def worker(answer, wait_until_orphaned):
     parent, deadline = multiprocessing.parent_process().pid, time.monotonic() + 30
     while wait_until_orphaned and os.getppid() == parent and time.monotonic() < deadline:
         time.sleep(0.01)
-    answer.send(controller.this_run())
+    answer.send(run_identity.this_run())
 
 
 def playbook(answer, dies):
@@ -32,8 +32,8 @@ def test_a_run_has_ended_when_its_controller_has(dies):
     try:
         assert heard.poll(60)
         run = heard.recv()
-        assert controller.has_ended(run) == dies
+        assert run_identity.has_ended(run) == dies
     finally:
         process.kill()
         process.join()
-    assert controller.has_ended(run)
+    assert run_identity.has_ended(run)

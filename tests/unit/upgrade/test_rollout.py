@@ -1,8 +1,8 @@
 """Canaries, batches and the point at which a rollout stops."""
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import rollout
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows import rollout
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -3,10 +3,10 @@
 import os
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.driver import gpu_settings
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.driver import gpu_settings
 from ansible_collections.gpufleet.stack.plugins.module_utils.upgrade import holders, staging, state
-from ansible_collections.gpufleet.stack.plugins.plugin_utils import controller
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes.drain import is_job
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.kubernetes.drain import is_job
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import run_identity
 
 
 def owner(name, lease=60):
@@ -30,10 +30,10 @@ def test_a_resumed_rollback_stays_one_and_a_finished_node_keeps_no_file(tmp_path
 
 
 def test_only_a_run_on_this_machine_is_known_to_have_ended():
-    machine, pid, _started = controller.this_run().rsplit("/", 2)
-    assert not controller.has_ended(controller.this_run())
-    assert controller.has_ended(f"{machine}/{pid}/1")
-    assert not controller.has_ended(f"elsewhere/{pid}/1")
+    machine, pid, _started = run_identity.this_run().rsplit("/", 2)
+    assert not run_identity.has_ended(run_identity.this_run())
+    assert run_identity.has_ended(f"{machine}/{pid}/1")
+    assert not run_identity.has_ended(f"elsewhere/{pid}/1")
 
 
 def test_a_mig_layout_keeps_places_and_split_compute_instances():

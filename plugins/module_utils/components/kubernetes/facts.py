@@ -1,0 +1,127 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""What the node's own files say about Kubernetes. No command runs, and the API server is not asked."""
+
+import base64
+import contextlib
+import hashlib
+import os
+import re
+from typing import Any, Dict, List, Optional
+
+from ...system.host import Host
+from .kubeadm import ADMIN_KUBECONFIG, CA_CERTIFICATE, KERNEL_MODULES, KUBELET_KUBECONFIG, SYSCTLS, sysctl_path
+
+KUBELET_CERTIFICATE = "/var/lib/kubelet/pki/kubelet-client-current.pem"
+# A file that each distribution's kubelet has once it is a member, and the certificate that holds the node's name.
+MEMBERSHIP = (
+    ("kubeadm", KUBELET_KUBECONFIG, KUBELET_CERTIFICATE),
+    ("k3s", "/var/lib/rancher/k3s/agent/kubelet.kubeconfig", "/var/lib/rancher/k3s/agent/client-kubelet.crt"),
+    ("rke2", "/var/lib/rancher/rke2/agent/kubelet.kubeconfig", "/var/lib/rancher/rke2/agent/client-kubelet.crt"),
+    ("other", KUBELET_CERTIFICATE, KUBELET_CERTIFICATE),
+    ("other", "/var/lib/kubelet/kubeconfig", KUBELET_CERTIFICATE),
+)
+LEFTOVERS = (CA_CERTIFICATE, "/etc/kubernetes/manifests/*.yaml", "/var/lib/etcd/member")
+OPERATOR_PODS = ("nvidia-operator-validator", "nvidia-container-toolkit-daemonset", "nvidia-driver-daemonset")
+POD_LOGS = "/var/log/pods"
+LOG_BYTES = 64 << 10
+
+NO_DRIVER_LIBRARY = re.compile(
+    r"could not load NVML library|Incompatible (?:strategy|platform) detected|invalid device discovery strategy"
+)
+REGISTERED = "Registered device plugin"
+
+
+def collect(host: Host) -> Dict[str, Any]:
+    distribution, certificate = next(
+        ((name, path) for name, sign, path in MEMBERSHIP if host.exists(sign)), (None, KUBELET_CERTIFICATE)
+    )
+    if distribution and os.path.isdir(host.path(POD_LOGS)) and not os.access(host.path(POD_LOGS), os.R_OK):
+        host.could_not_check("kubernetes.device_plugin", "Only root can read the pods' logs.")
+    return {
+        "kubernetes": {
+            "distribution": distribution,
+            "node_name": _node_name(host.read(certificate)),
+            "control_plane": host.exists(ADMIN_KUBECONFIG),
+            # kubeadm's last phase points the kubelet at its rotating certificate.
+            "finalized": KUBELET_CERTIFICATE in (host.read(KUBELET_KUBECONFIG) or ""),
+            "ca_sha256": certificate_digest(host.read(CA_CERTIFICATE)),
+            "leftovers": [path for pattern in LEFTOVERS for path in host.glob(pattern)],
+            "networks": host.glob("/etc/cni/net.d/*.conf*"),
+            "cgroup_version": 2 if host.exists("/sys/fs/cgroup/cgroup.controllers") else 1,
+            "kernel_ready": _kernel_ready(host),
+            "firewall": _firewall(host),
+            "selinux": host.value("/sys/fs/selinux/enforce") == "1",
+            "operator_pods": [_pod(path) for name in OPERATOR_PODS for path in _pod_folders(host, name)]
+            if distribution
+            else [],
+            "device_plugin": _device_plugin(host) if distribution else None,
+        }
+    }
+
+
+def certificate_digest(pem: Optional[str]) -> Optional[str]:
+    encoded = _first_certificate(pem)
+    return hashlib.sha256(encoded).hexdigest() if encoded else None
+
+
+def runtime_errors(log: str) -> List[str]:
+    """The lines in which a device plugin misses the driver's library, unless it has registered since."""
+    return [line for line in log.rpartition(REGISTERED)[2].splitlines() if NO_DRIVER_LIBRARY.search(line)][-3:]
+
+
+def _first_certificate(pem: Optional[str]) -> bytes:
+    found = re.search(r"-----BEGIN CERTIFICATE-----(.*?)-----END", pem or "", re.DOTALL)
+    try:
+        return base64.b64decode(found.group(1)) if found else b""
+    except ValueError:
+        return b""
+
+
+def _node_name(pem: Optional[str]) -> Optional[str]:
+    """The common name is system:node:NAME, and in DER the byte before a short string is its length."""
+    encoded, prefix = _first_certificate(pem), b"system:node:"
+    start = encoded.find(prefix)
+    return encoded[start + len(prefix) : start + encoded[start - 1]].decode("ascii", "replace") if start > 0 else None
+
+
+def _kernel_ready(host: Host) -> bool:
+    return all(host.exists(sign) for sign in KERNEL_MODULES.values()) and all(
+        host.value(sysctl_path(name)) == "1" for name in SYSCTLS
+    )
+
+
+def _firewall(host: Host) -> Optional[str]:
+    if host.glob("/run/systemd/units/*:firewalld.service"):
+        return "firewalld"
+    return "ufw" if re.search(r"^ENABLED=yes", host.read("/etc/ufw/ufw.conf") or "", re.MULTILINE) else None
+
+
+def _pod_folders(host: Host, name: str) -> List[str]:
+    return host.glob("{0}/*_*{1}*_*".format(POD_LOGS, name))
+
+
+def _pod(folder: str) -> str:
+    """The kubelet names a pod's folder NAMESPACE_NAME_UID."""
+    return "/".join(os.path.basename(folder).split("_")[:2])
+
+
+def _device_plugin(host: Host) -> Optional[Dict[str, Any]]:
+    """What the newest log of an NVIDIA device plugin says."""
+    logs = []
+    for folder in _pod_folders(host, "device-plugin"):
+        for path in host.glob(folder + "/*nvidia-device-plugin*/*.log"):
+            with contextlib.suppress(OSError):
+                if not os.path.dirname(path).endswith(("-init", "-sidecar")):
+                    logs.append((os.stat(host.path(path)).st_mtime, path, folder))
+    if not logs:
+        return None
+    _changed, path, folder = max(logs)
+    try:
+        with open(host.path(path), "rb") as stream:
+            stream.seek(max(os.fstat(stream.fileno()).st_size - LOG_BYTES, 0))
+            log = stream.read(LOG_BYTES).decode("utf-8", "replace")
+    except OSError as error:
+        host.could_not_check("kubernetes.device_plugin", str(error))
+        return None
+    return {"pod": _pod(folder), "runtime_errors": runtime_errors(log)}

@@ -1,0 +1,103 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""What the next boot loads: the initramfs, and which kernel."""
+
+import glob
+import os
+import re
+from typing import Iterable, List, Optional
+
+from ..core.changes import Changes
+from ..core.commands import require, run, which
+from ..core.files import read_text
+from ..core.findings import Problem
+
+GRUB_MENU = "/boot/grub/grub.cfg"
+GRUB_CHOICE = "/etc/default/grub.d/gpufleet-kernel.cfg"
+TIMEOUT = 1800
+
+
+def running_kernel() -> str:
+    return os.uname().release
+
+
+def current_and_newer_kernels() -> List[str]:
+    """The kernels that this boot runs or the next one may."""
+    installed = [path[len("/boot/vmlinuz-") :] for path in glob.glob("/boot/vmlinuz-*")]
+    newer = [release for release in installed if _numbers(release) > _numbers(running_kernel())]
+    return [running_kernel()] + sorted(newer, key=_numbers)
+
+
+def kernels_to_build_for() -> List[str]:
+    running, *newer = current_and_newer_kernels()
+    return [running] + [release for release in newer if os.path.exists("/lib/modules/{0}/build".format(release))]
+
+
+def _numbers(release: str) -> List[int]:
+    return [int(number) for number in re.findall(r"\d+", release)]
+
+
+def initramfs_of(release: str) -> Optional[str]:
+    names = ("/boot/initrd.img-" + release, "/boot/initramfs-{0}.img".format(release))
+    return next((path for path in names if os.path.exists(path)), None)
+
+
+def stale_initramfs(releases: Iterable[str], sources: Iterable[str]) -> List[str]:
+    """The kernels whose image is older than one of the files that belong in it."""
+    newest = max([os.stat(path).st_mtime for path in sources if os.path.exists(path)], default=0)
+    images = {release: initramfs_of(release) for release in releases}
+    return [release for release, image in images.items() if image and os.stat(image).st_mtime < newest]
+
+
+def rebuild_initramfs(release: str) -> None:
+    """Both tools write beside the old image and rename, so a failure leaves the node bootable."""
+    if which("update-initramfs"):
+        argv = ["update-initramfs", "-u", "-k", release]
+    else:
+        argv = ["dracut", "--force", initramfs_of(release) or "", release]
+    require(run(argv, TIMEOUT), message="The initramfs of {0} could not be rebuilt.".format(release))
+
+
+def grub_entry(menu: str, release: str) -> Optional[str]:
+    """The id by which GRUB knows a kernel, behind its submenu's if it is in one."""
+    submenu = ""
+    for line in menu.splitlines():
+        found = re.match(r"(\s*)(submenu|menuentry) .*\$menuentry_id_option '([^']+)'", line)
+        if found and found.group(2) == "submenu":
+            submenu = found.group(3) + ">"
+        elif found and found.group(3).startswith("gnulinux-{0}-advanced".format(release)):
+            return (submenu if found.group(1) else "") + found.group(3)
+    return None
+
+
+def boot_once(release: str) -> None:
+    """If that kernel does not come up, a reset boots the default one again."""
+    if which("grubby"):
+        entry = re.search(r"^index=(\d+)", run(["grubby", "--info", "/boot/vmlinuz-" + release]).stdout, re.MULTILINE)
+        argv = ["grub2-reboot", entry.group(1) if entry else ""]
+    else:
+        argv = ["grub-reboot", grub_entry(read_text(GRUB_MENU) or "", release) or ""]
+    if not argv[1]:
+        raise Problem("boot-entry-missing", "GRUB has no entry for kernel {0}.".format(release))
+    require(run(argv), "boot-entry-missing")
+
+
+def make_default(release: str, changes: Changes) -> bool:
+    if which("grubby"):
+        image = "/boot/vmlinuz-" + release
+        if run(["grubby", "--default-kernel"]).stdout.strip() == image:
+            return False
+        if not changes.check_mode:
+            require(run(["grubby", "--set-default", image]), "boot-entry-missing")
+        return True
+    entry = grub_entry(read_text(GRUB_MENU) or "", release)
+    if not entry:
+        if changes.check_mode:
+            return True
+        raise Problem("boot-entry-missing", "{0} has no entry for kernel {1}.".format(GRUB_MENU, release))
+    changed = changes.write(GRUB_CHOICE, "GRUB_DEFAULT='{0}'\n".format(entry))
+    if 'set default="{0}"'.format(entry) in (read_text(GRUB_MENU) or ""):
+        return changed
+    if not changes.check_mode:
+        require(run(["update-grub"], TIMEOUT), "boot-entry-missing")
+    return True

@@ -1,0 +1,104 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""The machine around the GPUs: its operating system, tools, disks and schedulers."""
+
+import os
+import re
+from typing import Any, Dict, List, Optional
+
+from ..core import trees
+from ..core.findings import Problem
+from ..core.ledger import CACHE_DIR, STATE_DIR, Ledger
+from . import processes
+from .host import Host
+
+TOOLS = ("make", "cc", "dkms", "perl", "mokutil", "update-initramfs", "dracut", "systemctl", "nvidia-modprobe")
+FOLDERS = ("/", "/boot", "/tmp", "/usr", "/usr/local", "/opt", "/var/cache", "/var/lib")
+LEDGER_SECTIONS = ("runfiles", "trees", "packages", "files")
+DRIVER_UNITS = ("gpufleet-nvidia-devices.service", "nvidia-persistenced.service", "nvidia-fabricmanager.service")
+UNIT_FOLDERS = ("/etc", "/run", "/usr/local/lib", "/usr/lib", "/lib")
+KUBELET_FILES = (
+    "/etc/kubernetes/kubelet.conf",
+    "/var/lib/kubelet/kubeconfig",
+    "/var/lib/rancher/k3s/agent",
+    "/var/lib/rancher/rke2/agent",
+    "/var/lib/k0s/kubelet.conf",
+)
+
+
+def identity(host: Host) -> Dict[str, Any]:
+    release = parse_os_release(host.read("/etc/os-release") or host.read("/usr/lib/os-release") or "")
+    memory = re.search(r"^MemTotal:\s*(\d+)", host.read("/proc/meminfo") or "", re.M)
+    return {
+        "root": host.is_root,
+        "os": {
+            "id": release.get("ID"),
+            "version": release.get("VERSION_ID"),
+            "codename": release.get("VERSION_CODENAME"),
+            "architecture": host.architecture(),
+            "glibc": host.glibc(),
+        },
+        "systemd": host.exists("/run/systemd/system"),
+        "memory_mib": int(memory.group(1)) // 1024 if memory else None,
+        "cpus": os.cpu_count(),
+        "hostname": host.value("/proc/sys/kernel/hostname"),
+        "boot_id": host.value("/proc/sys/kernel/random/boot_id"),
+    }
+
+
+def collect(host: Host) -> Dict[str, Any]:
+    return {
+        "tools": {name: host.which(name) for name in TOOLS},
+        "disks": {folder: _disk(host, folder) for folder in FOLDERS},
+        "downloads": host.names_in(CACHE_DIR + "/downloads"),
+        "schedulers": _schedulers(host),
+        "ledger": _ledger(host),
+        "units": {name: _unit(host, name) for name in DRIVER_UNITS},
+    }
+
+
+def parse_os_release(text: str) -> Dict[str, str]:
+    return {key: value.strip().strip("\"'") for key, value in re.findall(r"^\ufeff?([A-Z_]+)=(.*)", text, re.M)}
+
+
+def _disk(host: Host, folder: str) -> Dict[str, Any]:
+    while folder != "/" and not host.exists(folder):
+        folder = os.path.dirname(folder)
+    return host.disk(folder)
+
+
+def _schedulers(host: Host) -> List[str]:
+    """A member whose agent is stopped is still a member."""
+    found = []
+    if any(map(host.exists, KUBELET_FILES)) or processes.is_running(host, "kubelet", "kubelite", "k3s-agent"):
+        found.append("kubernetes")
+    configured = host.which("slurmd") and host.glob("/etc/slurm*/slurm.conf")
+    if configured or host.glob("/etc/systemd/system/*.wants/slurmd.service") or processes.is_running(host, "slurmd"):
+        found.append("slurm")
+    return found
+
+
+def _ledger(host: Host) -> Optional[Dict[str, Any]]:
+    try:
+        components = Ledger(host.path(STATE_DIR)).components()
+    except (Problem, OSError) as error:
+        host.could_not_check("ledger", str(error))
+        return None
+    found = {name: {key: list(entry.get(key, ())) for key in LEDGER_SECTIONS} for name, entry in components.items()}
+    listed = {tree for entry in components.values() for tree in entry.get("listed_trees", ())}
+    for entry in found.values():
+        entry["trees"] = [tree for tree in entry["trees"] if trees.is_still_ours(host.path(tree), tree in listed)]
+    return found
+
+
+def _unit(host: Host, name: str) -> Optional[Dict[str, Any]]:
+    """The file that systemd would use, and its state: masked, ours (as we left it) or other."""
+    paths = ["{0}/systemd/system/{1}".format(folder, name) for folder in UNIT_FOLDERS]
+    present = [path for path in paths if host.link_target(path) == os.devnull or host.exists(path)]
+    if not present:
+        return None
+    masks = [path for path in present if host.link_target(path) == os.devnull]
+    written = host.read(STATE_DIR + "/written/driver" + present[0])
+    unchanged = (host.read(present[0]) or "") == written and not host.link_target(present[0])
+    ours = unchanged or host.resolve(present[0]).startswith("/opt/gpufleet/")
+    return {"path": (masks or present)[0], "state": "masked" if masks else "ours" if ours else "other"}

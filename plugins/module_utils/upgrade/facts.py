@@ -1,0 +1,13 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Whether an upgrade is under way on the node, or was cut short."""
+
+from typing import Any, Dict
+
+from ..system.host import Host
+from . import state
+
+
+def collect(host: Host) -> Dict[str, Any]:
+    stored = state.read(host.path(state.PATH))
+    return {"upgrade": {"phase": stored["phase"], "work": stored["work"]} if stored["phase"] else None}

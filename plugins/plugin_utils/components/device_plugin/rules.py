@@ -1,0 +1,23 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Rules about Kubernetes that a node's own files can show."""
+
+from collections.abc import Iterator
+
+from ....module_utils.core.findings import Finding, finding
+from ...core.catalog import Catalog
+from ...core.evidence import driver_answers
+from ...core.node import Node
+from ...core.settings import Settings
+from ...kubernetes.topology import state
+
+
+def findings(node: Node, settings: Settings, catalog: Catalog) -> Iterator[Finding]:
+    plugin = state(node).get("device_plugin")
+    # The plugin logs the same where the host has no working driver, and then the driver is the cause.
+    if plugin and plugin["runtime_errors"] and driver_answers(node):
+        yield finding(
+            "device-plugin-wrong-runtime",
+            "The driver works on the host, but the device plugin's pod cannot load its library.",
+            [f"Pod {plugin['pod']}", *plugin["runtime_errors"]],
+        )

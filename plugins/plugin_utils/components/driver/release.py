@@ -1,0 +1,120 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""Which driver release a node gets when it does not keep the one that it has."""
+
+import re
+
+from ....module_utils.core.findings import Problem, finding
+from ....module_utils.core.versions import at_least, belongs_to, leading, version_key
+from ...core.settings import version_text
+from ...core.spelling import nearest
+from ...planner import gpu_limits
+from ...planner.draft import Draft
+from . import fabric_manager
+
+SUPPORTED_KINDS = ("lts", "production")
+
+
+def choose(draft: Draft, wanted: str, method: str) -> tuple[str, str]:
+    """The release for `auto`, a branch or an exact version, and the reason for it."""
+    known = draft.catalog.versions("drivers")
+    if "." in wanted:
+        if wanted not in known and method == "runfile":
+            raise _unknown(wanted, known)
+        return wanted, "asked for"
+    named = [version for version in known if wanted == "auto" or belongs_to(version, wanted)]
+    if not named:
+        raise _unknown(wanted, known)
+    pinned = draft.pins.get("driver") if draft.purpose != "upgrade" else None
+    if pinned in named and not objection(draft, pinned, method):
+        return pinned, "pinned by the lock file"
+    usable = [version for version in named if not objection(draft, version, method)]
+    trusted = [v for v in usable if draft.catalog.has_trusted_file("drivers", v, draft.node.architecture)]
+    if not usable:
+        raise _most_telling(draft, named, method)
+    # The sort is stable, so among equals the newest stays first.
+    best = min(trusted or usable, key=lambda v: (bool(_kernel_doubt(draft, v)), not _supported(draft, v)))
+    scope = (
+        f"release of branch {wanted}"
+        if wanted != "auto"
+        else "supported release"
+        if _supported(draft, best)
+        else "release"
+    )
+    needs = " and has a Fabric Manager" if fabric_manager.is_needed(draft) else ""
+    names = " and ".join(gpu.name for gpu in gpu_limits.models(draft))
+    return best, f"the newest {scope} with a checksum that fits {names}, the kernel{needs}"
+
+
+def check(draft: Draft, version: str, method: str) -> None:
+    gpus = gpu_limits.models(draft)
+    if too_old := below_minimum(draft, version):
+        raise too_old
+    gpu_limits.check_release(gpus, version)
+    gpu_limits.flavor_for(gpus, version, draft.settings["nvidia_driver_flavor"], draft.catalog)
+    if method == "runfile":
+        draft.catalog.artifact("drivers", version, draft.node.architecture)
+        fabric_manager.check_available(draft, version)
+
+
+def below_minimum(draft: Draft, version: str) -> Problem | None:
+    """A branch that has no minimum of its own has had no fix, unless it is newer than all that do."""
+    name, given = "nvidia_driver_minimum_version", draft.settings["nvidia_driver_minimum_version"]
+    typed = given if isinstance(given, list) else given.strip("[] ").split(",") if isinstance(given, str) else [given]
+    known = draft.catalog.versions("drivers")
+    floors = [version_text(name, item, known).strip("'\"") for item in typed if item not in (None, "")]
+    for floor in floors:
+        if not re.fullmatch(r"\d{3}(\.\d+){0,2}", floor):
+            raise Problem("setting-invalid", f"{name} has {floor!r}, which is not a driver's version.")
+    own = [floor for floor in floors if leading(floor, 1) == leading(version, 1)]
+    needed = max(own or floors, key=version_key, default="0")
+    if at_least(version, needed):
+        return None
+    return Problem("driver-below-minimum", f"Driver {version} is older than {needed}, which {name} asks for.")
+
+
+def objection(draft: Draft, version: str, method: str) -> Problem | None:
+    try:
+        check(draft, version, method)
+    except Problem as problem:
+        return problem
+    return None
+
+
+def warn_about_kernel(draft: Draft, version: str) -> None:
+    doubt = _kernel_doubt(draft, version)
+    if doubt:
+        draft.findings.append(finding(doubt[0], f"Driver {version} may not build: {doubt[1]}.", severity="warning"))
+
+
+def _kernel_doubt(draft: Draft, version: str) -> tuple[str, str] | None:
+    """Distributions port changes back and forth, so these limits steer and warn but do not refuse."""
+    kernel = leading(draft.target_kernel, 2)
+    oldest = draft.catalog.entry("driver_branches", leading(version, 1)).get("min_kernel")
+    newest = draft.catalog.entry("drivers", version).get("max_kernel")
+    if oldest and not at_least(kernel, oldest):
+        return "kernel-too-old-for-driver", f"it needs kernel {oldest}, and the node has {kernel}"
+    if newest and not at_least(newest, kernel):
+        return "driver-too-old-for-kernel", f"it is known to build up to kernel {newest}, and the node has {kernel}"
+    return None
+
+
+def _supported(draft: Draft, version: str) -> bool:
+    branch = draft.catalog.entry("driver_branches", leading(version, 1))
+    return branch.get("kind") in SUPPORTED_KINDS and branch.get("end_of_life", "9999") >= f"{draft.today:%Y-%m}"
+
+
+def _most_telling(draft: Draft, releases: list[str], method: str) -> Problem:
+    """Why the newest release fails that the GPUs themselves would accept, if there is one."""
+    problems = [problem for version in releases if (problem := objection(draft, version, method))]
+    return next((item for item in problems if item.finding["id"] != "driver-unsupported-gpu"), problems[0])
+
+
+def _unknown(wanted: str, known: list[str]) -> Problem:
+    near = [version for version in known if leading(version, 1) == leading(wanted, 1)] if wanted[:1].isdigit() else []
+    branches = ", ".join(dict.fromkeys(leading(version, 1) for version in known))
+    return Problem(
+        "version-unknown",
+        f"nvidia_driver_version {wanted} is not in the catalog; the nearest is {nearest(wanted, near or known)}.",
+        [f"Releases of that branch: {', '.join(near)}" if near else f"Branches: {branches}"],
+    )

@@ -1,0 +1,94 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""What is wrong with a node as it stands: the cause, and not its consequences."""
+
+import datetime
+from collections.abc import Callable, Iterator
+
+from .....module_utils.core.findings import Finding, finding
+from ....core.catalog import Catalog
+from ....core.evidence import Gpu
+from ....core.finding_catalog import completed, kinds
+from ....core.node import Node
+from ....core.settings import Settings
+from ...containers import rules as containers
+from ...cuda import rules as cuda
+from ...device_plugin import rules as kubernetes
+from ...environments import rules as training
+from . import building, driver, fabric, gpus, predictions
+
+# Each has a fact collector of the same name. When that fails, only these rules are passed over.
+COMPONENTS = {"containers": containers, "kubernetes": kubernetes, "training": training}
+
+
+def diagnose(node: Node, settings: Settings, catalog: Catalog, today: datetime.date) -> list[Finding]:
+    failed = node.system.get("failed_collectors") or []
+    found = [_incomplete(node, name) for name in failed]
+    if set(failed) - set(COMPONENTS):
+        return found + hardware_faults(node)
+    found += gpus.missing(node, settings)
+    if node.gpus or node.driver["smi"]["status"] in ("hung", "failed"):
+        faults = list(_faults(node, catalog))
+        named = {item["id"] for item in faults}
+        found += faults + [item for item in _risks(node, catalog, today, faults) if item["id"] not in named]
+    for name, rules in COMPONENTS.items():
+        # Later components build on earlier ones, and read their facts.
+        if name in failed:
+            break
+        found += rules.findings(node, settings, catalog)
+    return found
+
+
+def hardware_faults(node: Node) -> list[Finding]:
+    """What needs no setting, no catalog and no other fact, and so is reported whatever else has gone wrong."""
+    found = list(gpus.missing(node, {}))
+    for gpu in node.gpus:
+        cause = gpus.unreachable(node, gpu)
+        found += [cause] if cause else gpus.wear(node, gpu)
+    return [item for item in completed(found) if kinds()[item["id"]].get("hardware") and item["severity"] == "error"]
+
+
+def _incomplete(node: Node, name: str) -> Finding:
+    message = f"The node's {name} facts could not be read."
+    severity = "warning" if name in COMPONENTS else "error"
+    return finding("facts-incomplete", message, [node.system["unchecked"][name]], severity=severity)
+
+
+def _faults(node: Node, catalog: Catalog) -> Iterator[Finding]:
+    """Walk up from the bus. A GPU drops out at its first cause, and a cause in the driver covers all that are left."""
+    found, left = _sift(node.gpus, lambda gpu: gpus.unreachable(node, gpu))
+    yield from found
+    if node.gpus and not node.usable_gpus:
+        return
+    if no_module := driver.absent(node) or driver.module_unavailable(node):
+        yield no_module
+        return
+    found, left = _sift(left, lambda gpu: gpus.misfit(node, gpu, catalog))
+    yield from found
+    if bad_libraries := driver.libraries_unusable(node):
+        yield bad_libraries
+    found, left = _sift(left, lambda gpu: gpus.not_started(node, gpu, could_be_asked=not bad_libraries))
+    yield from found
+    for gpu in left:
+        yield from gpus.wear(node, gpu)
+    if not bad_libraries and left == node.usable_gpus and (symptom := driver.unexplained(node)):
+        yield symptom
+
+
+def _sift(candidates: list[Gpu], check: Callable[[Gpu], Finding | None]) -> tuple[list[Finding], list[Gpu]]:
+    """The findings of a check, and the GPUs that passed it."""
+    results = [(gpu, check(gpu)) for gpu in candidates]
+    return [cause for _gpu, cause in results if cause], [gpu for gpu, cause in results if not cause]
+
+
+def _risks(node: Node, catalog: Catalog, today: datetime.date, faults: list[Finding]) -> Iterator[Finding]:
+    yield from driver.leftovers(node)
+    yield from driver.uvm(node)
+    yield from building.findings(node)
+    yield from fabric.findings(node)
+    yield from cuda.findings(node, catalog)
+    # With two installations mixed, what the next boot brings is part of that finding.
+    mixed = any(item["id"] == "driver-installs-mixed" for item in faults)
+    for item in predictions.findings(node, catalog, today):
+        if not (mixed and item["id"] == "reboot-loses-driver"):
+            yield item

@@ -1,0 +1,114 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""The order for a TensorFlow wheel that is built from source."""
+
+import re
+from typing import Any
+
+from ....module_utils.core.findings import Problem
+from ....module_utils.core.versions import at_least, leading, version_key
+from ...planner import gpu_limits, orders
+from ...planner.draft import Draft
+from ...sources.products import Order
+from . import frameworks
+from .frameworks import Release
+
+
+def wheel_order(draft: Draft, release: Release, environment: dict[str, Any]) -> Order:
+    settings, source, cuda = draft.settings, release["source"], environment["cuda"]["version"]
+    checkouts = [dict(checkout, folder=folder) for folder, checkout in sorted(source["checkouts"].items())]
+    bazel = _bazel(draft, source)
+    inputs = {
+        "tensorflow": release["version"],
+        "commits": {checkout["folder"]: checkout["commit"] for checkout in checkouts},
+        "architecture": draft.node.architecture,
+        "image": _image(draft, source, cuda),
+        "python": leading(environment["python"], 2),
+        "cuda": leading(cuda, 2),
+        "cudnn": environment["cudnn"]["version"],
+        "bazel": bazel["sha256"],
+        "bazel_flags": settings["tensorflow_wheel_bazel_flags"],
+        "configure": _configure(draft, cuda, environment["cudnn"]["version"]),
+        "system_packages": [_filled(name, environment) for name in settings["tensorflow_wheel_system_packages"]],
+        "python_packages": settings["tensorflow_wheel_python_packages"],
+        "python_packages_without_deps": settings["tensorflow_wheel_python_packages_without_deps"],
+    }
+    order = orders.new_order(draft, "wheel", f"tensorflow-{release['version'].replace('+', '-')}", inputs)
+    # Which GPUs and which glibc the wheel must serve is known only once all nodes have asked, so the name omits them.
+    order.update(capabilities=_capabilities(draft, cuda), glibc=draft.node.os["glibc"] or source["image_glibc"])
+    order["files"] = {"bazel": bazel}
+    order["options"] = {
+        "sources": checkouts,
+        "engine": None if settings["tensorflow_wheel_engine"] == "auto" else settings["tensorflow_wheel_engine"],
+        "engine_planned": draft.wants("containers") and not settings["tensorflow_wheel_build_host"],
+        "min_memory_mib": settings["tensorflow_wheel_min_memory_mib"],
+        "min_disk_mib": settings["tensorflow_wheel_min_disk_mib"],
+        "mib_per_job": max(1, settings["tensorflow_wheel_memory_per_job_mib"]),
+    }
+    return order
+
+
+def _bazel(draft: Draft, source: dict[str, Any]) -> dict[str, Any]:
+    """Not listed for the bundle, which carries the finished environment."""
+    architecture = draft.node.architecture
+    checked = [version for version in source["bazel"] if draft.catalog.has_trusted_file("bazel", version, architecture)]
+    return draft.catalog.artifact("bazel", (checked or source["bazel"])[0], architecture)
+
+
+def _image(draft: Draft, source: dict[str, Any], cuda: str) -> str:
+    """The glibc of a site's own image is read inside it, before the compile."""
+    if draft.settings["tensorflow_wheel_image"]:
+        return str(draft.settings["tensorflow_wheel_image"])
+    updates = [version for version in draft.catalog.versions("cuda") if leading(version, 2) == leading(cuda, 2)]
+    image, glibc = source["image"].replace("{cuda}", (updates or [cuda])[0]), draft.node.os["glibc"]
+    if glibc and not at_least(glibc, source["image_glibc"]):
+        raise Problem(
+            "tensorflow-build-inputs",
+            f"A wheel built in {image} needs glibc {source['image_glibc']}, and the node has {glibc}.",
+            fix="Set tensorflow_wheel_image to a CUDA image of the node's own release that has the build tools.",
+        )
+    return str(image)
+
+
+def _filled(package: str, environment: dict[str, Any]) -> str:
+    """NVIDIA's package versions end in the CUDA that they were built for, which the library's folder also does."""
+    built_for = environment["cudnn"]["path"].rpartition("-cuda")[2]
+    return package.replace("{cudnn}", f"{environment['cudnn']['version']}-1+cuda{built_for}*")
+
+
+def _configure(draft: Draft, cuda: str, cudnn: str) -> dict[str, str]:
+    extra = {
+        name: str(int(v) if isinstance(v, bool) else v)
+        for name, v in draft.settings["tensorflow_wheel_configure"].items()
+    }
+    if "TF_CUDA_COMPUTE_CAPABILITIES" in extra:
+        message = "Give TF_CUDA_COMPUTE_CAPABILITIES as tensorflow_wheel_compute_capabilities, where it is checked."
+        raise Problem("setting-invalid", message)
+    return {
+        "TF_NEED_CUDA": "1",
+        "TF_NEED_TENSORRT": "0",
+        "TF_CUDA_PATHS": "/usr,/usr/local/cuda",
+        "TF_CUDA_VERSION": leading(cuda, 2),
+        "TF_CUBLAS_VERSION": leading(cuda, 1),
+        "TF_CUDNN_VERSION": leading(cudnn, 1),
+        "TF_NCCL_VERSION": "2",
+        "TF_ENABLE_XLA": "1",
+        "CC_OPT_FLAGS": draft.settings["tensorflow_wheel_cpu_flags"],
+        **extra,
+    }
+
+
+def _capabilities(draft: Draft, cuda: str) -> list[str]:
+    known = frameworks.compiler_targets(draft.catalog, cuda)
+    wanted = [str(item).strip() for item in draft.settings["tensorflow_wheel_compute_capabilities"]]
+    for item in wanted:
+        if not re.fullmatch(r"\d+\.\d", item) or (known and item not in known):
+            raise Problem(
+                "setting-invalid",
+                f"tensorflow_wheel_compute_capabilities has {item!r}, which nvcc of CUDA {cuda} does not know.",
+                ["It knows " + ", ".join(known)],
+            )
+    own = [gpu.capability for gpu in gpu_limits.models(draft) if gpu.capability]
+    if not wanted and not own:
+        raise Problem("setting-invalid", "The GPUs' model is unknown; set tensorflow_wheel_compute_capabilities.")
+    return sorted(set(wanted), key=version_key) or frameworks.targets_for(own, known)

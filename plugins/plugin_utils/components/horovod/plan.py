@@ -1,0 +1,135 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""The order for an environment's Horovod, whose name changes with the environment and with Open MPI."""
+
+import re
+from typing import Any
+
+from ....module_utils.core.findings import Problem, finding
+from ....module_utils.core.versions import at_least, leading
+from ...core.settings import version_text
+from ...planner import gpu_limits, orders
+from ...planner.draft import Draft
+from ..environments import frameworks
+
+INPUTS = "horovod-build-inputs"
+VARIABLES = {
+    "HOROVOD_WITH_MPI": "1",
+    "HOROVOD_WITH_TENSORFLOW": "1",
+    "HOROVOD_WITHOUT_GLOO": "1",
+    "HOROVOD_WITHOUT_MXNET": "1",
+    "HOROVOD_WITHOUT_PYTORCH": "1",
+}
+# For C++17, which TensorFlow's headers use from 2.10 on.
+OLDEST_GCC = 8
+
+
+def check_user(draft: Draft) -> None:
+    user = draft.settings["horovod_user"]
+    if user and not re.fullmatch(r"\w[\w.@-]*", user):
+        raise Problem("setting-invalid", f"horovod_user is {user!r}, which is not a user's name.")
+    if draft.settings["horovod_ssh_trust"] and not user:
+        raise Problem("setting-invalid", "horovod_ssh_trust needs horovod_user, the user to trust.")
+
+
+def plan_horovod(draft: Draft, wanted: bool | None, environment: dict[str, Any]) -> dict[str, Any] | None:
+    if wanted and not draft.wants("horovod") and "horovod" not in draft.settings["gpufleet_components"]:
+        message = f"The environment {environment['name']} gets no Horovod until horovod is in gpufleet_components."
+        draft.findings.append(finding("setting-invalid", message, severity="warning"))
+    if wanted is False or not draft.wants("horovod"):
+        return None
+    version = version_text("horovod_version", draft.settings["horovod_version"], draft.catalog.versions("horovod"))
+    release = draft.catalog.entry("horovod", version)
+    if not release:
+        raise Problem("version-unknown", f"Horovod {version} is not in the catalog.", draft.catalog.versions("horovod"))
+    _check_tensorflow(draft, version, release, environment)
+    mpi, operations = draft.plan["openmpi"], draft.settings["horovod_gpu_operations"]
+    compiler, compiler_packages = _compiler(draft, release, environment, operations)
+    variables = {**VARIABLES, "MPI_HOME": mpi["prefix"], **compiler, **_gpu_variables(draft, operations, environment)}
+    variables["HOROVOD_BUILD_ARCH_FLAGS"] = draft.settings["tensorflow_wheel_cpu_flags"]
+    variables.update({name: str(value) for name, value in draft.settings["horovod_build_variables"].items()})
+    source = draft.catalog.artifact("horovod", version, draft.node.architecture)
+    inputs = {"source": source["sha256"], "environment": environment["build"]["name"], "variables": variables}
+    order = orders.new_order(draft, "horovod", f"horovod-{version}", inputs)
+    if environment["build"]["missing"] or (
+        draft.node.system["training"]["horovod_builds"].get(environment["prefix"]) != order["name"]
+    ):
+        packages = orders.package_names(draft, "horovod_build") + compiler_packages
+        orders.place(draft, order, {"source": ("horovod", version)}, packages)
+        order["options"] = {
+            "environment": environment["prefix"],
+            "path": [environment["prefix"] + "/bin", mpi["prefix"] + "/bin"],
+            "library_path": [mpi["prefix"] + "/lib", *environment["library_path"]],
+        }
+        draft.will(f"install Horovod {version} in {environment['name']}")
+    return {
+        "version": version,
+        "build": order,
+        "on_gpus": operations != "none",
+        "mpi": mpi["prefix"],
+        "interface": (mpi["interface"] or {}).get("name"),
+    }
+
+
+def _check_tensorflow(draft: Draft, version: str, release: dict[str, Any], environment: dict[str, Any]) -> None:
+    series = leading(environment["tensorflow"], 2)
+    if not at_least(release.get("last_tensorflow", series), series):
+        raise Problem(
+            "framework-incompatible",
+            f"Horovod {version} works with TensorFlow up to {release['last_tensorflow']}, not {series}.",
+            fix=f"Set horovod: false for the environment {environment['name']}, or choose an older TensorFlow.",
+        )
+    if not at_least(release.get("tested_tensorflow", series), series):
+        message = f"Horovod {version} was tested with TensorFlow up to {release['tested_tensorflow']}, not {series}."
+        draft.findings.append(finding("framework-untested", message, severity="warning"))
+
+
+def _gpu_variables(draft: Draft, operations: str, environment: dict[str, Any]) -> dict[str, str]:
+    if operations == "none":
+        return {}
+    known = frameworks.compiler_targets(draft.catalog, environment["cuda"]["version"])
+    targets = frameworks.targets_for([gpu.capability for gpu in gpu_limits.models(draft) if gpu.capability], known)
+    variables = {"HOROVOD_GPU_OPERATIONS": operations, "HOROVOD_CUDA_HOME": environment["cuda"]["path"]}
+    if targets:
+        variables["HOROVOD_BUILD_CUDA_CC_LIST"] = ",".join(target.replace(".", "") for target in targets)
+    if operations == "MPI":
+        if not draft.settings["openmpi_cuda"]:
+            raise Problem(INPUTS, "GPU operations over MPI need a CUDA-aware Open MPI.", fix="Set openmpi_cuda.")
+        return variables
+    if not environment["nccl"]:
+        raise Problem(
+            INPUTS,
+            f"The catalog has no NCCL for CUDA {environment['cuda']['version']} and these GPUs.",
+            fix="Add one under gpufleet_catalog.nccl, or set horovod_gpu_operations to MPI or none.",
+        )
+    return dict(variables, HOROVOD_NCCL_HOME=environment["nccl"]["path"], HOROVOD_NCCL_LINK="SHARED")
+
+
+def _compiler(
+    draft: Draft, release: dict[str, Any], environment: dict[str, Any], operations: str
+) -> tuple[dict[str, str], list[str]]:
+    """The variables and packages for a gcc that both Horovod's sources and this nvcc accept."""
+    platform, path = draft.plan["platform"], draft.settings["horovod_compiler"]
+    packages: list[str] = []
+    if not path:
+        limits = [release.get("max_gcc")]
+        if operations != "none":
+            cuda = leading(environment["cuda"]["version"], 2)
+            limits += [entry.get("max_gcc") for v, entry in draft.catalog["cuda"].items() if leading(v, 2) == cuda]
+        newest = min(filter(None, limits), default=platform["default_gcc"])
+        if min(OLDEST_GCC, newest) <= platform["default_gcc"] <= newest:
+            return {}, []
+        major = max((major for major in platform["packaged_gcc"] if major <= newest), default=None)
+        if major is None:
+            raise Problem(
+                INPUTS,
+                f"Horovod for {environment['name']} needs gcc {newest} or older, and {platform['name']} packages none.",
+                fix="Install such a gcc and g++ and set horovod_compiler, or give the environment a newer cuda.",
+            )
+        path = platform["compiler_path"].format(major=major)
+        c_packages = [name.format(major=major) for name in platform["compiler_packages"]]
+        packages = [
+            name.replace("gcc", "g++") if platform["family"] == "debian" else name + "-c++" for name in c_packages
+        ]
+    before, _gcc, after = path.rpartition("gcc")
+    return {"CC": path, "CXX": f"{before}g++{after}", "CUDAHOSTCXX": f"{before}g++{after}"}, packages

@@ -1,0 +1,83 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""What `uninstall` removes from a node, and whether it may."""
+
+from typing import Any
+
+from ...module_utils.core.findings import Problem, finding
+from ..components.driver.plan import installed_by_us
+from ..planner.draft import Draft
+
+# The reverse of the order of installation. The ledger's `kernel` is not here: the node may be running it.
+ORDER = ("jupyter", "horovod", "tensorflow", "openmpi", "device_plugin", "kubernetes", "containers", "cuda", "driver")
+# What a component cannot work without, however indirectly.
+NEEDS = {
+    "jupyter": ("containers", "driver"),
+    "horovod": ("tensorflow", "openmpi", "cuda", "driver"),
+    "tensorflow": ("cuda", "driver"),
+    "device_plugin": ("containers", "driver"),
+    "kubernetes": ("containers",),
+    "containers": ("driver",),
+    "cuda": ("driver",),
+}
+
+
+def plan_uninstall(draft: Draft) -> None:
+    node, platform = draft.node, draft.plan["platform"]
+    if node.system.get("ledger") is None:
+        raise Problem(
+            "file-unusable", "The node's ledger cannot be read.", [node.system["unchecked"].get("ledger", "")]
+        )
+    named = draft.settings["uninstall_components"]
+    if named == []:
+        fix = "Name the components, or unset the variable to remove all that site would install."
+        raise Problem("setting-invalid", "uninstall_components is empty, so nothing is removed.", fix=fix)
+    wanted = draft.select(named or draft.plan["components"])
+    going = [name for name in ORDER if name in wanted and node.is_ours(name)]
+    staying = [name for name in ORDER if name not in wanted and node.is_ours(name)]
+    if wanted and not draft.settings["gpufleet_allow_uninstall"]:
+        message = f"Uninstalling {', '.join(going or wanted)} needs consent."
+        raise Problem("uninstall-not-allowed", message)
+    for name in staying:
+        if needed := [other for other in _needs(draft, name) if other in going]:
+            fix = f"Add {name} to uninstall_components, or take {needed[0]} out."
+            raise Problem("setting-invalid", f"{name} would stay, and it cannot work without {needed[0]}.", fix=fix)
+    if going:
+        _refuse_disruption(draft, going)
+        draft.will(f"uninstall {', '.join(going)}")
+    if staying:
+        draft.findings.append(finding("uninstall-kept", f"These components stay: {', '.join(staying)}."))
+    draft.plan["uninstall"] = {
+        "components": going,
+        "leaves_cluster_objects": "device_plugin" in going and "kubernetes" in node.schedulers,
+        "shared_packages": platform["build_packages"] + platform["toolkit_packages"] + platform["archive_packages"],
+        "keep_files": _signing_files(platform),
+    }
+
+
+def _needs(draft: Draft, name: str) -> list[str]:
+    """A driver that is not ours stays anyway."""
+    node = draft.node
+    cuda_aware = draft.settings["openmpi_cuda"] or (node.system.get("training") or {}).get("openmpi_cuda")
+    needs = ("cuda", "driver") if name == "openmpi" and cuda_aware else NEEDS.get(name, ())
+    installed = {"version": node.driver["runfile_version"], "method": node.driver["install_method"]}
+    return [other for other in needs if other != "driver" or installed_by_us(node, installed)]
+
+
+def _signing_files(platform: dict[str, Any]) -> list[str]:
+    return [platform["signing"]["key"], platform["signing"]["certificate"]]
+
+
+def _refuse_disruption(draft: Draft, going: list[str]) -> None:
+    node = draft.node
+    if node.system.get("upgrade"):
+        raise Problem("upgrade-unfinished", "An upgrade is under way on the node, or was cut short.")
+    if holders := node.gpu_users:
+        raise Problem("gpu-in-use", "Processes are using the GPUs.", holders, "Let them end, and run again.")
+    if "slurm" in node.schedulers:
+        fix = "Drain the node, stop and disable slurmd, and remove the node from Slurm; then run again."
+        raise Problem("scheduler-member", "The node is a Slurm member.", fix=fix)
+    if "kubernetes" in node.schedulers and going != ["device_plugin"]:
+        first = "Uninstall with uninstall_components=device_plugin. " if "device_plugin" in going else ""
+        fix = f"{first}Drain the node, run `kubeadm reset` on it and delete it from the cluster; then run again."
+        raise Problem("scheduler-member", "The node is a Kubernetes member.", fix=fix)
