@@ -7,14 +7,19 @@ INTERFACE := tests/unit/release/interface.txt
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 export PYTHONPATH := $(CURDIR)/tests
 
-.PHONY: test lint unit scenarios test-full test-gpu demo bench generated system-packages
+.PHONY: test quick python-checks lint unit scenarios test-full test-gpu demo bench generated system-packages
 
 test: lint unit scenarios
 
-lint: $(VENV)/ready
+quick: python-checks
+	pytest -q tests/unit -m "not system" --numprocesses=2 --dist=worksteal
+
+python-checks: $(VENV)/ready
 	ruff check .
 	ruff format --check .
 	mypy
+
+lint: python-checks
 	python tools/findings_page.py --check
 	python tools/variables_page.py --check
 	ANSIBLE_COLLECTIONS_PATH=$(CURDIR)/collections ansible-lint

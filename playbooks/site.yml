@@ -32,7 +32,7 @@
         - name: Prove that the GPUs compute
           ansible.builtin.include_role: {name: gpufleet.stack.verify, rolespec_validate: false, apply: {tags: [always]}}
           vars:
-            _verify_only: "{{ _preflight_examined.tagged }}"
+            _verify_only: "{{ ansible_facts.gpufleet_run.selected }}"
           when: not ansible_check_mode
           tags: [always, verify]
 

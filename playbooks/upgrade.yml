@@ -65,7 +65,7 @@
     - name: Let other runs at the node again
       gpufleet.stack.upgrade_state:
         step: released
-      when: _upgrade_claim.phase is defined
+      when: "'claimed' in ansible_facts.gpufleet_run.reached | default([])"
       failed_when: false
 
     - name: Report

@@ -26,7 +26,7 @@
             name: gpufleet.stack.verify
             rolespec_validate: false
           vars:
-            _verify_only: "{{ _preflight_examined.tagged }}"
+            _verify_only: "{{ ansible_facts.gpufleet_run.selected }}"
           when: not ansible_check_mode
 
       rescue:

@@ -5,14 +5,14 @@ import functools
 import json
 
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import finding, proof
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.node import Node
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.purpose import Purpose
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.run_state import new_run, with_result
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.draft import Draft
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.plan import make_plan
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report.node_files import new_record
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.planning import make_plan
 from unit.fake_node import facts_of
+from unit.planning import draft_of
 
 DRIVER, OLDER_DRIVER, CUDA = "580.196.07", "580.178.04", "12.9.1"
 # Fixed, because findings about a branch's end of life depend on it.
@@ -30,10 +30,10 @@ def facts(model="V100", count=2, driver=DRIVER, cuda=CUDA):
 
 
 def run_of(name, node_facts, purpose="doctor", variables=None, pins=None):
-    wanted = settings.read({"gpufleet_components": ["driver", "cuda"], **(variables or {})})
+    wanted = ALL.read_settings({"gpufleet_components": ["driver", "cuda"], **(variables or {})})
     node = Node.from_facts(name, node_facts, ("gpu_nodes",))
-    draft = make_plan(Draft(node, wanted, Catalog(), purpose, pins or {}, TODAY))
-    return dict(new_run(purpose), plan=draft.plan, findings=draft.findings)
+    draft = make_plan(draft_of(node, wanted, purpose, TODAY, pins=pins or {}))
+    return dict(new_run(Purpose(purpose)), plan=draft.plan, findings=draft.findings)
 
 
 def record(name="gpu-1", node_facts=None, purpose="doctor", variables=None, groups=("gpu_nodes",), **result):
@@ -45,7 +45,7 @@ def record(name="gpu-1", node_facts=None, purpose="doctor", variables=None, grou
 
 def unreachable(name):
     lost = finding("node-unreachable", "The node could not be reached.", ["ssh: connect to port 22: No route to host"])
-    return new_record(name, with_result(new_run("doctor"), {"findings": [lost]}), {}, ["gpu_nodes"])
+    return new_record(name, with_result(new_run(Purpose.DOCTOR), {"findings": [lost]}), {}, ["gpu_nodes"])
 
 
 def proofs(node_facts, **statuses):

@@ -93,7 +93,7 @@
     name: gpufleet.stack.horovod
     rolespec_validate: false
     apply: {tags: [always]}
-  when: "'horovod' in gpufleet_plan.components"
+  when: gpufleet_plan.horovod is not none
   tags: [horovod]
 
 - name: Serve Jupyter

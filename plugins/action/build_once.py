@@ -7,13 +7,13 @@ from typing import Any
 
 from ansible.utils.display import Display
 
+from ..module_utils.builds.order import Order
 from ..module_utils.core.findings import Problem
 from ..module_utils.core.versions import version_key
 from ..plugin_utils.core.action import Result
 from ..plugin_utils.core.barrier import Barrier
 from ..plugin_utils.sources import products
 from ..plugin_utils.sources.delivery import SourceAction
-from ..plugin_utils.sources.products import Order
 
 
 class ActionModule(SourceAction):
@@ -68,7 +68,7 @@ class ActionModule(SourceAction):
             return order
         entries = self._barrier(order).entries().values()
         capabilities = sorted({item for entry in entries for item in entry["capabilities"]}, key=version_key)
-        return dict(order, capabilities=capabilities, glibc=min((e["glibc"] for e in entries), key=version_key))
+        return {**order, "capabilities": capabilities, "glibc": min((e["glibc"] for e in entries), key=version_key)}
 
     def _check(self, orders: list[Order]) -> Result:
         images = []

@@ -8,6 +8,7 @@ from typing import Any
 from ansible.utils.display import Display
 
 from ..module_utils.core.findings import Problem, finding
+from ..plugin_utils.components import ALL
 from ..plugin_utils.core import settings
 from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.core.collection import plain
@@ -25,7 +26,7 @@ class ActionModule(Action):
     }
 
     def perform(self, options: dict[str, Any]) -> Result:
-        wanted = self.settings()
+        wanted = ALL.read_settings(self.variables, self.resolve)
         writer, needs = Writer(wanted), self._needs(wanted)
         if any(item["severity"] == "error" for item in needs.findings):
             return {"findings": needs.findings}
@@ -61,13 +62,13 @@ class ActionModule(Action):
             message = "The bundle is not made for nodes whose facts are missing or damaged."
             needs.findings.append(finding("bundle-incomplete", message, left_out, severity="warning"))
         for record in seen:
-            needs.add_node(record, *self._variables_of(record["name"]))
+            needs.add_node(record, *self._variables_of(record["name"], wanted))
         return needs
 
-    def _variables_of(self, host: str) -> tuple[dict[str, Any], str | None]:
+    def _variables_of(self, host: str, wanted: settings.Settings) -> tuple[dict[str, Any], str | None]:
         """The inventory's variables for a host, or the play's if the inventory here lacks it; no role's defaults."""
         hostvars = self.variables["hostvars"]
         own: Mapping[str, Any] = hostvars[host if host in self.variables["groups"]["all"] else "localhost"]
         given = {name: plain(own[name]) for name in settings.specs() if name in own}
-        ours = {name: value for name, value in self.settings().items() if name.startswith("bundle_")}
+        ours = {name: value for name, value in wanted.items() if name.startswith("bundle_")}
         return dict(given, **ours), plain(own.get("inventory_dir"))

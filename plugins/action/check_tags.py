@@ -6,6 +6,7 @@ from typing import Any
 
 from ansible import context
 
+from ..plugin_utils.components import ALL
 from ..plugin_utils.core import settings, tags
 from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.core.collection import plain
@@ -25,6 +26,6 @@ class ActionModule(Action):
         found: set[str] = set()
         for host in self.variables["ansible_play_hosts_all"]:
             own = self.variables["hostvars"][host]
-            found.update(settings.components_in(own, plain))
+            found.update(ALL.switched_on(own, plain))
             found.update(settings.listed("uninstall_components", own, plain) or ())
         return found

@@ -9,6 +9,7 @@ from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
 from ..module_utils.core.findings import Finding, Problem
 from ..module_utils.core.outcome import as_problem
+from ..plugin_utils.components import ALL
 from ..plugin_utils.components.driver.rules.walk import hardware_faults
 from ..plugin_utils.core import catalog, finding_catalog, settings, spelling, tags
 from ..plugin_utils.core.action import Action, Result
@@ -16,17 +17,18 @@ from ..plugin_utils.core.collection import plain
 from ..plugin_utils.core.inventory import CONTROL_PLANE, FLEET
 from ..plugin_utils.core.lock import pins_for
 from ..plugin_utils.core.node import FACT_KEYS, Node, as_ansible_facts
+from ..plugin_utils.core.purpose import READ_ONLY, Purpose
 from ..plugin_utils.core.run_state import RunState, new_run
 from ..plugin_utils.core.secrets import hidden
 from ..plugin_utils.planner.draft import Draft
-from ..plugin_utils.planner.plan import READ_ONLY, make_plan
+from ..plugin_utils.workflows.planning import make_plan
 
 # Ansible imports this file once and then forks for each node, so what is read here is read once.
 catalog.shipped()
 finding_catalog.kinds()
 settings.specs()
 
-PURPOSES = ["site", "doctor", "verify", "upgrade", "uninstall", "bundle"]
+PURPOSES = [purpose.value for purpose in Purpose if purpose is not Purpose.PLAN]
 # The node works, so what it has is still worth proving.
 FAIL_AFTER_THE_PROOFS = ("inventory-drift", "driver-below-minimum")
 
@@ -41,27 +43,29 @@ class ActionModule(Action):
     FAILS_ON_ERROR_FINDINGS = False
 
     def perform(self, options: dict[str, Any]) -> Result:
-        run = (options["again"] and self.fact("gpufleet_run")) or new_run(options["purpose"])
+        purpose = Purpose(options["purpose"])
+        run: RunState = (options["again"] and self.fact("gpufleet_run")) or new_run(purpose)
         facts: dict[str, Any] = {}
         try:
-            facts = self._observe_as_anyone() if options["purpose"] == "doctor" else self._observe()
-            draft = self._plan(facts, options, run)
-            plan = run["plan"] or hidden(draft.plan, draft.settings, self.vault.stand_in)
-            run.update(findings=draft.findings, plan=plan)
+            facts = self._observe_as_anyone() if purpose is Purpose.DOCTOR else self._observe()
+            draft = self._draft(facts, purpose, options["components"], run)
+            run["plan"] = run["plan"] or hidden(draft.plan, draft.settings, self.vault.stand_in)
+            run["findings"] = draft.findings
         except Exception as error:
             problem = as_problem(error)
             faults = hardware_faults(self._node(facts)) if facts else []
-            run.update(findings=finding_catalog.completed([problem.finding, *faults]))
-            run.update(reachable=problem.finding["id"] != "node-unreachable")
+            run["findings"] = finding_catalog.completed([problem.finding, *faults])
+            run["reachable"] = problem.finding["id"] != "node-unreachable"
         errors = [item for item in run["findings"] if item["severity"] == "error"]
-        if options["purpose"] == "verify":
+        if purpose is Purpose.VERIFY:
             errors = [item for item in errors if not _lets_proofs_run(item, run, options["components"])]
         components = (run["plan"] or {}).get("components", [])
         # A tag such as verify names no component, and so leaves them all.
         tagged = self._select(components) or [c for c in components if c not in self.variables["ansible_skip_tags"]]
-        run["narrowed"] = run.get("narrowed") or tagged != components
+        if not options["again"]:
+            run["selected"], run["narrowed"] = tagged, tagged != components
         known = as_ansible_facts(facts or dict.fromkeys(FACT_KEYS)) if facts or not options["again"] else {}
-        return {"changed": False, "errors": errors, "tagged": tagged, "ansible_facts": dict(known, gpufleet_run=run)}
+        return {"changed": False, "errors": errors, "ansible_facts": dict(known, gpufleet_run=run)}
 
     def _select(self, components: Iterable[str]) -> list[str]:
         """Tags do not narrow a plan to install, since the driver has to fit the components that come later."""
@@ -93,19 +97,20 @@ class ActionModule(Action):
     def _node(self, facts: dict[str, Any]) -> Node:
         return Node.from_facts(self.variables["inventory_hostname"], facts, tuple(self.variables["group_names"]))
 
-    def _plan(self, facts: dict[str, Any], options: dict[str, Any], run: RunState) -> Draft:
-        node, purpose = self._node(facts), options["purpose"]
-        wanted = settings.read(self.variables, self.resolve, options["components"])
+    def _draft(self, facts: dict[str, Any], purpose: Purpose, only: list[str] | None, run: RunState) -> Draft:
+        node = self._node(facts)
+        wanted = ALL.read_settings(self.variables, self.resolve, only)
         if purpose not in READ_ONLY and not node.system["root"] and not self._task.check_mode:
             raise Problem("node-unreadable", "Changing a node needs root, and this run is not root there.")
         pins = pins_for(node, wanted, self.variables.get("inventory_dir"))
-        draft = Draft(node, wanted, catalog.Catalog(wanted["gpufleet_catalog"]), purpose, pins, select=self._select)
+        draft = Draft(node=node, settings=wanted, catalog=catalog.Catalog(wanted["gpufleet_catalog"]), purpose=purpose)
+        draft.pins, draft.select = pins, self._select
         groups = self.variables["groups"]
         draft.inventory = {name: plain(groups[name]) for name in ("all", FLEET, CONTROL_PLANE) if name in groups}
         draft.during_upgrade = bool((run["plan"] or {}).get("upgrade") and node.system.get("upgrade"))
         draft.components_named = purpose in READ_ONLY and self._names_components(wanted)
-        make_plan(draft, options["components"])
-        in_use = [name for name in wanted if settings.is_in_use(name, draft.plan["components"])]
+        make_plan(draft, only)
+        in_use = ALL.variables_in_use(draft.plan["components"])
         ignored = spelling.ignored(self.variables, wanted, settings.specs(), in_use)
         draft.findings = finding_catalog.completed([*draft.findings, *ignored])
         return draft

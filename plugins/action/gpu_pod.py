@@ -23,7 +23,10 @@ class ActionModule(ClusterAction):
         if options["tensorflow_image"] and not results["findings"]:
             job = pod_proof.tensorflow(options["tensorflow_image"])
             # The cluster does not know of jobs outside it, and TensorFlow cannot be told to leave a GPU alone.
-            left_alone = {"proofs": [proof(job.name, ALL_GPUS, "busy", "; ".join(busy.values()))]}
+            left_alone: Results = {
+                "proofs": [proof(job.name, ALL_GPUS, "busy", "; ".join(busy.values()))],
+                "findings": [],
+            }
             results = merged(results, left_alone if busy else self._prove(job))
         return dict(results, changed=False)
 

@@ -5,7 +5,8 @@
 from typing import Any
 
 from ..module_utils.core.findings import finding, proof
-from ..module_utils.gpu.survey import GUEST_DRIVERS, jobs_on
+from ..module_utils.gpu.survey import jobs_on
+from ..module_utils.system.pci import is_for_a_guest
 from ..plugin_utils.components.horovod.mpi_hosts import peer_of
 from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.core.barrier import Barrier
@@ -16,7 +17,6 @@ class ActionModule(Action):
 
     def perform(self, options: dict[str, Any]) -> Result:
         self.node, self.run_state = self.variables["inventory_hostname"], self.fact("gpufleet_run")
-        self.plan = self.run_state["plan"]
         results: Result = {"changed": False, "proofs": [], "findings": []}
         for environment in self.plan["environments"]:
             if not environment["horovod"] or self._task.check_mode:
@@ -40,7 +40,7 @@ class ActionModule(Action):
         return failed and environment["horovod"]["on_gpus"]
 
     def _join(self, environment: dict[str, Any]) -> None:
-        gpus = [gpu for gpu in self.observed("nvidia_gpus") if gpu["bound_driver"] not in GUEST_DRIVERS]
+        gpus = [gpu for gpu in self.observed("nvidia_gpus") if not is_for_a_guest(gpu)]
         if environment["horovod"]["on_gpus"]:
             gpus = [gpu for gpu in gpus if gpu["uuid"] and not gpu["mig_enabled"] and not jobs_on(gpu, gpu)]
         if gpus and not self._has_failed(environment):

@@ -4,7 +4,7 @@
 
 from typing import Any
 
-from ..module_utils.gpu.survey import GUEST_DRIVERS
+from ..module_utils.system.pci import is_for_a_guest
 from ..plugin_utils.components.horovod.mpi_hosts import peer_of
 from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.core.barrier import Barrier
@@ -18,7 +18,7 @@ class ActionModule(Action):
         step, node = options["step"], self.variables["inventory_hostname"]
         if step == "withdraw":
             return self.module("gpufleet.stack.mpi_peers", step=step)
-        plan = self.fact("gpufleet_run")["plan"]
+        plan = self.plan
         user = plan["settings"]["horovod_user"] if plan["settings"]["horovod_ssh_trust"] else None
         if step == "write":
             peers = list(Barrier("peers").entries().values())
@@ -26,7 +26,7 @@ class ActionModule(Action):
             return self.module("gpufleet.stack.mpi_peers", step=step, user=user, peers=peers, **others)
         result = self.module("gpufleet.stack.mpi_peers", step=step, user=user) if user else {"changed": False}
         if not result.get("failed"):
-            slots = sum(gpu["bound_driver"] not in GUEST_DRIVERS for gpu in self.observed("nvidia_gpus"))
+            slots = sum(not is_for_a_guest(gpu) for gpu in self.observed("nvidia_gpus"))
             keys: dict[str, Any] = {
                 "user": user,
                 "public_key": result.get("public_key"),

@@ -5,16 +5,23 @@
 from typing import Any
 
 from ..plugin_utils.core.action import Action, Result
+from ..plugin_utils.core.purpose import Purpose
 from ..plugin_utils.core.run_state import new_run, with_result
 
 
 class ActionModule(Action):
     _requires_connection = False
-    OPTIONS = {"result": {"type": "dict", "required": True}, "task": {"type": "str"}}
+    OPTIONS = {
+        "result": {"type": "dict", "default": {}},
+        "task": {"type": "str"},
+        "reached": {"type": "str", "choices": ["claimed", "staged", "upgraded"]},
+    }
 
     def perform(self, options: dict[str, Any]) -> Result:
-        run = self.fact("gpufleet_run") or new_run("site")
-        added = with_result(new_run("site"), options["result"], options["task"])["events"]
+        run = self.fact("gpufleet_run") or new_run(Purpose.SITE)
+        if options["reached"]:
+            run["reached"].append(options["reached"])
+        added = with_result(new_run(Purpose.SITE), options["result"], options["task"])["events"]
         return {
             "errors": [item for item in added if item["severity"] == "error"],
             "ansible_facts": {"gpufleet_run": with_result(run, options["result"], options["task"])},

@@ -5,8 +5,9 @@
 from typing import Any
 
 from ..plugin_utils.core.action import Action, Result
+from ..plugin_utils.core.purpose import Purpose
 from ..plugin_utils.report import folder, play, terminal
-from ..plugin_utils.report.verdict import errors_of
+from ..plugin_utils.report.verdict import fails_the_run
 from ..plugin_utils.workflows.inventory_update import InventoryUpdate
 
 
@@ -15,6 +16,7 @@ class ActionModule(Action):
     OPTIONS = {
         "dir": {"type": "str"},
         "findings_url": {"type": "str"},
+        "purpose": {"type": "str"},
         "unfinished": {"type": "bool", "default": False},
         "alone": {"type": "bool", "default": False},
     }
@@ -24,7 +26,8 @@ class ActionModule(Action):
         batch = [str(self.variables["inventory_hostname"])] if options["alone"] else self._batch()
         hosts = dict.fromkeys(batch, "unfinished" if options["unfinished"] else "finished")
         hosts.update(dict.fromkeys([] if options["alone"] else play.dropped_hosts(self.variables), "dropped"))
-        records = play.records(self.variables, hosts, path, bool(self._task.check_mode))
+        purpose = Purpose(options["purpose"]) if options["purpose"] else None
+        records = play.records(self.variables, hosts, path, bool(self._task.check_mode), purpose)
         if options["unfinished"]:
             folder.publish(path, records, options["findings_url"])
             return {"changed": False, "dir": str(path)}
@@ -32,11 +35,10 @@ class ActionModule(Action):
         fleet = folder.publish(path, records, options["findings_url"], note=inventory.note)
         terminal.show(terminal.render(fleet, hosts, path, inventory.finish()))
         nodes = fleet["nodes"]
-        errors = {
-            host: errors_of(nodes[host], nodes[host]["strict"]) if host in nodes else ["node-file-damaged"]
-            for host in hosts
-        }
-        return {"changed": False, "dir": str(path), "errors": {host: ids for host, ids in errors.items() if ids}}
+        errors = {host: fails_the_run(nodes[host]) if host in nodes else ["node-file-damaged"] for host in hosts}
+        errors = {host: ids for host, ids in errors.items() if ids}
+        play.note_failed(errors)
+        return {"changed": False, "dir": str(path), "errors": errors}
 
     def _batch(self) -> list[str]:
         """Under a free strategy each host gets here at its own time, and run_once has no effect."""

@@ -12,6 +12,13 @@ attributes:
     support: full
 """
 
+    INTERNAL = r"""
+options: {}
+notes:
+  - B(Do not use this module in your own playbooks.) Only this collection's roles call it, and any release may change
+    or remove it.
+"""
+
     NO_CHECK_MODE = r"""
 options: {}
 attributes:

@@ -3,13 +3,14 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: archive_tree
-short_description: Unpack one of NVIDIA's archives or wheels into a folder of its own
+short_description: (Internal) Unpack one of NVIDIA's archives or wheels into a folder of its own
 description:
   - The folder appears whole or not at all, with C(bin), C(lib) and C(include) at its top. One that exists is kept.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
   - gpufleet.stack.common
   - gpufleet.stack.common.component
+  - gpufleet.stack.common.internal
 options:
   src:
     description: The archive on the node, already checked.

@@ -3,12 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: build_job
-short_description: Start a long build on this host, or attach to it
+short_description: (Internal) Start a long build on this host, or attach to it
 description:
   - The build runs in a daemon, so it outlives a dropped connection. M(gpufleet.stack.build_once) drives this module.
   - Its log and its cache stay in C(/var/cache/gpufleet/builds) until the product has been collected.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.sources]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.sources, gpufleet.stack.common.internal]
 options:
   order:
     description: A build from C(gpufleet_plan), with the C(paths) of its input files.

@@ -3,12 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: build_once
-short_description: Build on one node what many need
+short_description: (Internal) Build on one node what many need
 description:
   - An action with five steps, which the role C(gpufleet.stack.build_once) runs as five tasks.
   - Products are kept on the controller in C(gpufleet_build_cache), each under a hash of its inputs.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   step:
     description:

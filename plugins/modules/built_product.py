@@ -3,12 +3,16 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: built_product
-short_description: Put a copy of a build's product in its place
+short_description: (Internal) Put a copy of a build's product in its place
 description:
   - Checks the copy, then unpacks or moves it so that it appears whole or not at all.
   - M(gpufleet.stack.build_once) drives this module.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.component, gpufleet.stack.sources]
+extends_documentation_fragment:
+  - gpufleet.stack.common
+  - gpufleet.stack.common.component
+  - gpufleet.stack.sources
+  - gpufleet.stack.common.internal
 options:
   manifest:
     description: The product's manifest.

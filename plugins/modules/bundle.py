@@ -3,12 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: bundle
-short_description: Plan and fill a bundle for nodes without a network
+short_description: (Internal) Plan and fill a bundle for nodes without a network
 description:
   - Runs on the controller. It plans the nodes that are saved in C(gpufleet_report_dir) again, and reaches none.
   - Fills C(gpufleet_bundle) with their files, images and builds, and with what the controller needs.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   state:
     description: V(planned) only says what is needed; V(complete) downloads it and writes the manifest.

@@ -3,12 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: bundle_packages
-short_description: Collect one platform's packages, with their dependencies, into a bundle
+short_description: (Internal) Collect one platform's packages, with their dependencies, into a bundle
 description:
   - Runs on a connected machine of that platform, with its repositories and those of the plan, and does not change it.
   - The action plugin brings the packages to C(gpufleet_bundle) on the controller, as a small repository.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.sources]
+extends_documentation_fragment: [gpufleet.stack.sources, gpufleet.stack.common.internal]
 options:
   order:
     description: One of the C(orders) that M(gpufleet.stack.bundle) returns.

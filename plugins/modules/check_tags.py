@@ -4,12 +4,12 @@
 
 DOCUMENTATION = r"""
 module: check_tags
-short_description: Fail a run whose tags select nothing
+short_description: (Internal) Fail a run whose tags select nothing
 description:
   - Runs on the controller. Without it, a mistyped tag would let a playbook do nothing, or too much, and succeed.
   - In a playbook of your own that imports ours it checks nothing, since the tags may be those of other plays.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   others:
     description: Tags that the playbook knows besides the components. Without this option it takes no tags at all.

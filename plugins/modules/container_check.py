@@ -3,11 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: container_check
-short_description: Run a kernel on every GPU, in a container of each engine
+short_description: (Internal) Run a kernel on every GPU, in a container of each engine
 description:
   - Runs the probe of M(gpufleet.stack.gpu_check) in a container without a network, and removes the container.
   - A GPU that someone else is using is left alone and reported as busy. No image is pulled.
 author: gpufleet maintainers (@gpufleet)
+extends_documentation_fragment: [gpufleet.stack.common.internal]
 attributes:
   check_mode:
     description: Is skipped in check mode.

@@ -3,12 +3,11 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: cuda_default
-short_description: Make one CUDA toolkit the node's default
+short_description: (Internal) Make one CUDA toolkit the node's default
 description:
   - Points C(/usr/local/cuda), login shells' PATH and the loader at the toolkit, without its C(stubs).
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   path:
     description: The toolkit's folder.

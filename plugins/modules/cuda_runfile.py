@@ -3,15 +3,13 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: cuda_runfile
-short_description: Install a CUDA toolkit from its runfile, without the bundled driver
+short_description: (Internal) Install a CUDA toolkit from its runfile, without the bundled driver
 description:
   - Covers CUDA 9.2 to 13. Other toolkits and C(/usr/local/cuda) stay as they are.
   - An install that was cut short is done again.
   - An update replaces only the files that gpufleet installed. If it fails, the earlier toolkit is back.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common.timeout
-  - gpufleet.stack.common
+extends_documentation_fragment: [gpufleet.stack.common.timeout, gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   src:
     description: The runfile on the node, already checked.

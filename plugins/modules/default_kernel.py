@@ -3,12 +3,11 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: default_kernel
-short_description: Choose the kernel that the node boots
+short_description: (Internal) Choose the kernel that the node boots
 description:
   - Uses C(grubby) where there is one, else GRUB's configuration. It does not reboot.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   release:
     description: The kernel, as C(uname -r) prints it.

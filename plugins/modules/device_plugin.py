@@ -3,12 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: device_plugin
-short_description: Run NVIDIA's device plugin on a node
+short_description: (Internal) Run NVIDIA's device plugin on a node
 description:
   - Keeps the node's DaemonSet, the RuntimeClass, and the node's labels and taint as C(gpufleet_plan) says.
   - Refuses a node that the GPU Operator or another device plugin serves.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.cluster]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.cluster, gpufleet.stack.common.internal]
 options:
   state:
     description:

@@ -3,13 +3,14 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: dkms_for_kernel
-short_description: Build the running kernel's DKMS modules for another kernel
+short_description: (Internal) Build the running kernel's DKMS modules for another kernel
 description:
   - Fails with the first module that does not build, so that the kernel is not booted without it.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
   - gpufleet.stack.common.timeout
   - gpufleet.stack.common.no_check_mode
+  - gpufleet.stack.common.internal
 options:
   release:
     description: The other kernel.

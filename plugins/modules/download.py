@@ -3,13 +3,13 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: download
-short_description: Get a file onto a node, checked against its SHA-256
+short_description: (Internal) Get a file onto a node, checked against its SHA-256
 description:
   - Keeps the file in C(/var/cache/gpufleet/downloads). A good copy there needs no network.
   - Makes four attempts, and continues a download that broke off. A failure leaves no file.
   - With C(gpufleet_download_on_controller) the controller fetches the file once and sends it to each node.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.sources]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.sources, gpufleet.stack.common.internal]
 options:
   artifact:
     description:
@@ -39,7 +39,7 @@ from typing import Any, Dict, Optional
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.core import trust
-from ..module_utils.core.ledger import CACHE_DIR
+from ..module_utils.core.ledger import DOWNLOADS
 from ..module_utils.core.outcome import finish
 from ..module_utils.sources.fetch import fetch_file, is_good, keep, make_readable_folder
 from ..module_utils.sources.inbox import SOURCE_OPTIONS, Inbox, with_sources
@@ -48,7 +48,7 @@ from ..module_utils.sources.mirror import mirror_of, mirrored
 
 def download(params: Dict[str, Any], check_mode: bool, inbox: Optional[Inbox]) -> Dict[str, Any]:
     name, sha256 = params["artifact"]["name"], params["artifact"]["sha256"]
-    path = os.path.join(CACHE_DIR, "downloads", name)
+    path = os.path.join(DOWNLOADS, name)
     if not check_mode:
         make_readable_folder(os.path.dirname(path))
         # Or the file could be exchanged between its check and its use.

@@ -3,14 +3,14 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: engine_config
-short_description: Merge settings into a container engine's configuration, and bring them into effect
+short_description: (Internal) Merge settings into a container engine's configuration, and bring them into effect
 description:
   - Keeps the site's keys and comments, and refuses a file that does not parse.
   - Restarts the engine only if something changed, and only if its containers survive that or O(allow_restart) is set.
   - Asks the running engine whether it has the settings. If not, or if it does not start, the old files come back.
   - Has an action plugin, which merges containerd's TOML on the controller.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   engine:
     description: The engine.

@@ -3,13 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: examine
-short_description: Observe a node, then plan and diagnose it
+short_description: (Internal) Observe a node, then plan and diagnose it
 description:
   - Runs M(gpufleet.stack.node_facts) once and does the rest on the controller. It changes nothing.
   - Sets the four facts and C(gpufleet_run), which holds the plan and the findings.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   purpose:
     description: Which playbook's rules apply.
@@ -43,10 +42,5 @@ errors:
   description: The findings that should stop the node, for M(gpufleet.stack.refuse).
   type: list
   elements: dict
-  returned: always
-tagged:
-  description: Those of the plan's components that the run's C(--tags) and C(--skip-tags) select.
-  type: list
-  elements: str
   returned: always
 """

@@ -3,11 +3,11 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: flannel
-short_description: Apply flannel's manifest
+short_description: (Internal) Apply flannel's manifest
 description:
   - Applies the manifest as published, but for the pod subnet.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.cluster]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.cluster, gpufleet.stack.common.internal]
 options:
   manifest:
     description: The path of C(kube-flannel.yml) on the control plane.

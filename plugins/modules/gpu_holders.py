@@ -3,7 +3,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: gpu_holders
-short_description: Free the GPUs for a driver swap, or give them back
+short_description: (Internal) Free the GPUs for a driver swap, or give them back
 description:
   - V(released) waits for jobs, saves the GPUs' settings in the upgrade's record, and stops the services that hold
     the devices.
@@ -12,6 +12,7 @@ author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
   - gpufleet.stack.drain
   - gpufleet.stack.common.no_check_mode
+  - gpufleet.stack.common.internal
 options:
   state:
     description: Which step.

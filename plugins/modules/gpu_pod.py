@@ -3,12 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: gpu_pod
-short_description: Prove in a pod that a node's GPUs compute
+short_description: (Internal) Prove in a pod that a node's GPUs compute
 description:
   - Runs the vector addition in a pod that the scheduler places on the node, and deletes the pod.
   - A node whose GPUs are all allocated is busy, and no pod is made.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.cluster]
+extends_documentation_fragment: [gpufleet.stack.cluster, gpufleet.stack.common.internal]
 attributes:
   check_mode:
     description: Is skipped in check mode.

@@ -3,13 +3,13 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: horovod_check
-short_description: Prove Horovod with an all-reduce over one rank for each GPU
+short_description: (Internal) Prove Horovod with an all-reduce over one rank for each GPU
 description:
   - Nodes sign up in one task, and in the next one of them starts the ranks on all. Each gets the same proof.
   - Nodes take part together if C(horovod_user) is set and they have the same environment name and Open MPI.
   - A GPU that someone else is using, or that is split with MIG, gets no rank.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   step:
     description: V(join) signs this node up, and V(prove) runs the all-reduce.

@@ -3,13 +3,13 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: image
-short_description: Make a container image present in docker, podman or containerd
+short_description: (Internal) Make a container image present in docker, podman or containerd
 description:
   - An image that is present needs no network. Otherwise the engine pulls it, with its own logins and mirrors.
   - With C(gpufleet_mirror) the registry is first looked for at C(MIRROR/HOST/v2).
   - containerd gets the image in the namespace C(k8s.io), where the kubelet looks.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.sources]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.sources, gpufleet.stack.common.internal]
 options:
   reference:
     description: The image, with a tag or a digest.

@@ -3,13 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: initramfs
-short_description: Rebuild the initramfs if it is older than a file that belongs in it
+short_description: (Internal) Rebuild the initramfs if it is older than a file that belongs in it
 description:
   - Covers the running kernel and newer ones, with C(update-initramfs) or C(dracut). A kernel that boots without
     one is left so.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   newer_than:
     description: The files.

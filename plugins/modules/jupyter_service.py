@@ -3,12 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: jupyter_service
-short_description: Run a Jupyter image as a service, behind a token
+short_description: (Internal) Run a Jupyter image as a service, behind a token
 description:
   - The token is kept in C(/etc/gpufleet/jupyter/token), for root only, and is never returned.
   - The module ends by proving that the server refuses a request without the token and answers one with it.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.sources]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.sources, gpufleet.stack.common.internal]
 options:
   service:
     description: C(gpufleet_plan.jupyter).

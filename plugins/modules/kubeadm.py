@@ -3,12 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: kubeadm
-short_description: Ready a node for pods, and build or join a cluster with kubeadm
+short_description: (Internal) Ready a node for pods, and build or join a cluster with kubeadm
 description:
   - Sets the kernel up for pods, now and at each boot, and enables the kubelet.
   - With O(step), then runs C(kubeadm init) or C(kubeadm join). It never runs C(kubeadm reset).
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   step:
     description: The kubeadm command to run.

@@ -3,7 +3,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: kubernetes_drain
-short_description: Drain a node through Kubernetes, or return it
+short_description: (Internal) Drain a node through Kubernetes, or return it
 description:
   - Cordons the node, waits for pods that run to an end, and evicts the others within their disruption budgets.
 author: gpufleet maintainers (@gpufleet)
@@ -11,6 +11,7 @@ extends_documentation_fragment:
   - gpufleet.stack.drain
   - gpufleet.stack.drain.state
   - gpufleet.stack.common.no_check_mode
+  - gpufleet.stack.common.internal
 options:
   options:
     description: More options for C(kubectl drain). Without any, those of C(gpufleet_upgrade_kubectl_drain_options).

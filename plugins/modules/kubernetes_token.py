@@ -3,11 +3,11 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: kubernetes_token
-short_description: Make or revoke the token with which one node joins
+short_description: (Internal) Make or revoke the token with which one node joins
 description:
   - The token lapses after 30 minutes. The task that makes it must set C(no_log).
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.cluster]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.cluster, gpufleet.stack.common.internal]
 options:
   revoke:
     description: Delete the token with this RV(id), and make none.

@@ -3,14 +3,17 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: managed_files
-short_description: Keep a set of small files and links in place
+short_description: (Internal) Keep a set of small files and links in place
 description:
   - Writes, links or removes several files in one module run.
   - The first time that a path changes, what stood there is saved in the node's ledger.
   - A path that is masked stays so. A file that the site has edited or linked since stays too, and is an error if its
     content has to change.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.component]
+extends_documentation_fragment:
+  - gpufleet.stack.common
+  - gpufleet.stack.common.component
+  - gpufleet.stack.common.internal
 options:
   files:
     description: The files. One with neither O(files[].content) nor O(files[].link) is removed.

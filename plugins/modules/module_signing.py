@@ -3,13 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: module_signing
-short_description: Give DKMS a key to sign the driver with
+short_description: (Internal) Give DKMS a key to sign the driver with
 description:
   - Stores the given pair, or makes one if there is none, and fails with the steps to enrol it if the kernel would
     not trust it.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   place:
     description: Where the C(key) and the C(certificate) belong, whether signatures are C(enforced), and whether

@@ -3,12 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: mpi_peers
-short_description: Write the MPI host file, and on request the SSH trust between nodes
+short_description: (Internal) Write the MPI host file, and on request the SSH trust between nodes
 description:
   - The host file is C(/etc/gpufleet/mpi/hostfile). Nodes that are in the inventory but not in this run stay in it.
   - With C(horovod_ssh_trust), each node makes a key for C(horovod_user) that works only from that node's address.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   step:
     description:

@@ -3,12 +3,13 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: nvidia_cdi
-short_description: Keep one CDI spec for NVIDIA GPUs that matches the driver and that every engine can read
+short_description: (Internal) Keep one CDI spec for NVIDIA GPUs that matches the driver and that every engine can read
 description:
   - Generates the spec with C(nvidia-ctk), checks it against the engines on the node, and only then writes it.
   - Gives the toolkit's refresh service the same settings, so that the spec is still readable after a reboot.
   - Removes other specs of the kind C(nvidia.com/gpu). The ledger keeps a copy.
 author: gpufleet maintainers (@gpufleet)
+extends_documentation_fragment: [gpufleet.stack.common.internal]
 attributes:
   check_mode:
     description: Can predict its changes without making them.

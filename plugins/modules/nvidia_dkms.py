@@ -3,14 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: nvidia_dkms
-short_description: Clear stale DKMS trees and build the driver for a kernel
+short_description: (Internal) Clear stale DKMS trees and build the driver for a kernel
 description:
   - Removes NVIDIA's DKMS trees whose source is gone, which stop every rebuild.
   - With O(version), also builds and installs that registered release where it is missing.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common.timeout
-  - gpufleet.stack.common
+extends_documentation_fragment: [gpufleet.stack.common.timeout, gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   version:
     description: The release to build.

@@ -3,12 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: nvidia_docker2_absent
-short_description: Remove the package nvidia-docker2 and keep Docker's configuration
+short_description: (Internal) Remove the package nvidia-docker2 and keep Docker's configuration
 description:
   - Up to 2.13.0 the package owns C(/etc/docker/daemon.json), so removing it deletes the site's settings.
   - The file is set aside on disk first, and a run that was cut short is finished by the next.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   package_manager:
     description: The node's package manager.

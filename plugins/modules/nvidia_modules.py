@@ -3,13 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: nvidia_modules
-short_description: Have a driver release loaded, with its device nodes and services
+short_description: (Internal) Have a driver release loaded, with its device nodes and services
 description:
   - Loads C(nvidia) and C(nvidia-uvm) and starts the given services.
   - Another release is unloaded first, unless a process uses a GPU.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   state:
     description: V(unloaded) takes any release out of the kernel, unless a process uses a GPU.

@@ -3,7 +3,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: nvidia_package_stage
-short_description: Compile a packaged driver before its packages are installed
+short_description: (Internal) Compile a packaged driver before its packages are installed
 description:
   - What M(gpufleet.stack.nvidia_stage) does for a .run file. That module also deletes these builds.
   - Packages that hold no DKMS sources need no staging, and change nothing here.
@@ -11,6 +11,7 @@ author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
   - gpufleet.stack.common.timeout
   - gpufleet.stack.common.no_check_mode
+  - gpufleet.stack.common.internal
 options:
   state:
     description: How far to go.

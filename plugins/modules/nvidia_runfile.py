@@ -3,16 +3,14 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: nvidia_runfile
-short_description: Install or remove NVIDIA's driver with its .run file
+short_description: (Internal) Install or remove NVIDIA's driver with its .run file
 description:
   - Installs with DKMS unless that release is there whole, and checks the result instead of the exit status.
   - Unloads an idle driver first, and refuses while any process uses a GPU.
   - It does not load the new one; M(gpufleet.stack.nvidia_modules) does.
   - The file is run as a script, so check its SHA-256 first, as M(gpufleet.stack.download) does.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common.timeout
-  - gpufleet.stack.common
+extends_documentation_fragment: [gpufleet.stack.common.timeout, gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   state:
     description: Whether the driver should be there.

@@ -3,13 +3,14 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: nvidia_stage
-short_description: Unpack and compile a driver without touching the one in use
+short_description: (Internal) Unpack and compile a driver without touching the one in use
 description:
   - Builds with DKMS in a private tree, at the lowest priority. M(gpufleet.stack.nvidia_swap) installs the result.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
   - gpufleet.stack.common.timeout
   - gpufleet.stack.common.no_check_mode
+  - gpufleet.stack.common.internal
 options:
   state:
     description: V(absent) deletes every staged driver.

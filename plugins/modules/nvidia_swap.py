@@ -3,13 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: nvidia_swap
-short_description: Replace the installed driver with a staged one
+short_description: (Internal) Replace the installed driver with a staged one
 description:
   - Unloads the driver, installs the staged one's user space and hands its modules to DKMS. It does not load them.
   - It refuses while any process uses a GPU, and finishes a swap that was cut short.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common.no_check_mode
+extends_documentation_fragment: [gpufleet.stack.common.no_check_mode, gpufleet.stack.common.internal]
 options:
   version:
     description: The release.

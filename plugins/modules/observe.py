@@ -4,11 +4,11 @@
 
 DOCUMENTATION = r"""
 module: observe
-short_description: Read a node's facts again during a run
+short_description: (Internal) Read a node's facts again during a run
 description:
   - Like M(gpufleet.stack.node_facts), but it renews the facts that the roles read, and hides no variable of yours.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 """
 
 EXAMPLES = r"""

@@ -3,13 +3,13 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: openmpi_default
-short_description: Make an unpacked Open MPI the node's default
+short_description: (Internal) Make an unpacked Open MPI the node's default
 description:
   - Points C(/usr/local/openmpi), the loader and the commands in C(/usr/local/bin) at it, once it has started a rank.
   - If the node has an MPI of its own on the PATH, only C(/usr/local/openmpi) is set.
   - The earlier prefix stays, so jobs that run from it keep their files.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   prefix:
     description: The versioned prefix.

@@ -3,14 +3,18 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: packages
-short_description: Install, hold or remove packages with apt, dnf or yum
+short_description: (Internal) Install, hold or remove packages with apt, dnf or yum
 description:
   - Downloads everything before it changes anything, and refreshes the lists only when it must.
   - Never upgrades a named package that is installed, unless the name asks for another version.
   - Enters in the node's ledger the packages that were not there before, and its holds.
   - In check mode it does not consult the repositories.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.component, gpufleet.stack.sources]
+extends_documentation_fragment:
+  - gpufleet.stack.common
+  - gpufleet.stack.common.component
+  - gpufleet.stack.sources
+  - gpufleet.stack.common.internal
 options:
   names:
     description:
@@ -138,7 +142,7 @@ def apply(params: Dict[str, Any], check_mode: bool, inbox: Optional[Inbox]) -> D
     try:
         return change(transactions.manager_for(params["manager"], inbox), params, check_mode, Ledger())
     except Unavailable as problem:
-        told = dict(problem.finding, **params["missing"])
+        told: Dict[str, Any] = {**problem.finding, **params["missing"]}
         raise Problem(told["id"], told["message"], problem.finding["evidence"], told["fix"]) from None
 
 

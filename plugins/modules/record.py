@@ -3,17 +3,20 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: record
-short_description: Add findings and proofs to a node's report
+short_description: (Internal) Add findings and proofs to a node's report
 description:
   - Runs on the controller. A failed result that has no finding becomes the finding C(task-failed).
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   result:
     description: A task's registered result.
     type: dict
-    required: true
+    default: {}
+  reached:
+    description: A point that the replacing of the node's driver has come to.
+    type: str
+    choices: [claimed, staged, upgraded]
   task:
     description: The task's name, for the message.
     type: str

@@ -3,12 +3,11 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: refuse
-short_description: Stop a node with a finding
+short_description: (Internal) Stop a node with a finding
 description:
   - Runs on the controller, and always fails.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   findings:
     description: Whole findings, in place of the other options.

@@ -3,14 +3,18 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: repository
-short_description: Add an apt or rpm repository whose key has a known fingerprint
+short_description: (Internal) Add an apt or rpm repository whose key has a known fingerprint
 description:
   - Checks the key before it writes anything, and trusts no other key of the same file.
   - Fetches the key again only if it has expired or the plan installs packages, so that a renewal is picked up.
   - An apt entry that the site has for the same address is kept if it uses this key, and else switched off.
   - With C(gpufleet_bundle) it does nothing, because the bundle is the only source.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.component, gpufleet.stack.sources]
+extends_documentation_fragment:
+  - gpufleet.stack.common
+  - gpufleet.stack.common.component
+  - gpufleet.stack.sources
+  - gpufleet.stack.common.internal
 options:
   repository:
     description:

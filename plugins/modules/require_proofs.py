@@ -4,11 +4,11 @@
 
 DOCUMENTATION = r"""
 module: require_proofs
-short_description: Stop a node whose recorded proofs are not good enough
+short_description: (Internal) Stop a node whose recorded proofs are not good enough
 description:
   - Runs on the controller, on what M(gpufleet.stack.record) has noted in this run.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   none:
     description: The status that no proof may have. V(busy) is held only against the proof on the host.

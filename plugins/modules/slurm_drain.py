@@ -3,7 +3,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: slurm_drain
-short_description: Drain a node through Slurm, or return it
+short_description: (Internal) Drain a node through Slurm, or return it
 description:
   - Runs C(scontrol) on the node, and waits for its jobs to end.
 author: gpufleet maintainers (@gpufleet)
@@ -11,6 +11,7 @@ extends_documentation_fragment:
   - gpufleet.stack.drain
   - gpufleet.stack.drain.state
   - gpufleet.stack.common.no_check_mode
+  - gpufleet.stack.common.internal
 """
 
 EXAMPLES = r"""

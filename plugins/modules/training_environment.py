@@ -3,12 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: training_environment
-short_description: Finish unpacked environments and put them to use
+short_description: (Internal) Finish unpacked environments and put them to use
 description:
   - Installs an environment's Horovod wheel, writes its activation and imports what it holds.
   - Only then does its link in C(/opt/gpufleet/envs) move, so a failure leaves the earlier environment in use.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   environments:
     description: Entries of C(gpufleet_plan.environments).

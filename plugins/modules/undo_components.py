@@ -3,13 +3,13 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: undo_components
-short_description: Remove what a node's ledger lists for some components, and restore what they edited
+short_description: (Internal) Remove what a node's ledger lists for some components, and restore what they edited
 description:
   - Refuses, before any change, while a process uses a folder that would go.
   - Packages that other software needs stay, and so do the site's later edits to a file.
   - The role C(uninstall) asks for consent and refuses scheduler members first; this module does not.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   components:
     description: The components, the last installed first.

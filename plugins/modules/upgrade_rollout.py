@@ -3,12 +3,11 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: upgrade_rollout
-short_description: Arrange an upgrade's canaries and batches
+short_description: (Internal) Arrange an upgrade's canaries and batches
 description:
   - Runs on the controller, once for all hosts, and sets the fact C(gpufleet_rollout).
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common
+extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
   after:
     description: The rollout so far, to count a finished batch.

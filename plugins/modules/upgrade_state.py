@@ -3,13 +3,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 module: upgrade_state
-short_description: Note an upgrade's step on the node
+short_description: (Internal) Note an upgrade's step on the node
 description:
   - Holds the node's lease, so that two runs cannot work on it at once, and lets the next run finish what a killed
     one began.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment:
-  - gpufleet.stack.common.no_check_mode
+extends_documentation_fragment: [gpufleet.stack.common.no_check_mode, gpufleet.stack.common.internal]
 options:
   step:
     description: The step that is about to begin.

@@ -6,8 +6,8 @@ import socket
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.components.kubernetes import kubectl
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.kubernetes import kubeadm_config
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes import client
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes.action import usable_kubeconfig
@@ -40,7 +40,7 @@ def kubeadm(folder, documents, *arguments):
 
 @pytest.mark.parametrize("site", SITES)
 def test_kubeadm_accepts_the_configuration_and_wants_the_images_that_the_plan_lists(tmp_path, site):
-    wanted = settings.read(SITES[site])
+    wanted = ALL.read_settings(SITES[site])
     documents = kubeadm_config.init_documents(wanted, "gpu1", release.VERSION, runs_jobs=True)
     [join] = kubeadm_config.join_documents(wanted, "cp2", is_control_plane=True, runs_jobs=False)
     join["discovery"] = {"file": {"kubeConfigPath": str(tmp_path / "config.yaml")}}

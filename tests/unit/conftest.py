@@ -10,6 +10,16 @@ from ansible_collections.gpufleet.stack.plugins.module_utils.core import ledger 
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from lab.playbook import tool
 
+# The fixtures that run gcc and gpg.
+NEED_A_PACKAGE = {"rig", "keys"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if NEED_A_PACKAGE.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.system)
+
 
 @pytest.fixture
 def backups(tmp_path, monkeypatch):

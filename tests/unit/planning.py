@@ -2,18 +2,24 @@
 
 import datetime
 
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.purpose import Purpose
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.draft import Draft
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.plan import make_plan
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.planning import make_plan
 
 # Which branches are supported depends on the day.
 TODAY = datetime.date(2026, 12, 25)
 
 
+def draft_of(node, wanted, purpose="site", today=TODAY, **more):
+    catalog = Catalog(wanted["gpufleet_catalog"])
+    return Draft(node=node, settings=wanted, catalog=catalog, purpose=Purpose(purpose), today=today, **more)
+
+
 def planned(node, purpose="site", pins=None, **variables):
-    wanted = settings.read({"gpufleet_components": ["driver", "cuda"], **variables})
-    return make_plan(Draft(node, wanted, Catalog(wanted["gpufleet_catalog"]), purpose, pins or {}, today=TODAY))
+    wanted = ALL.read_settings({"gpufleet_components": ["driver", "cuda"], **variables})
+    return make_plan(draft_of(node, wanted, purpose, pins=pins or {}))
 
 
 def errors(draft):

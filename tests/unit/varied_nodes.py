@@ -57,6 +57,7 @@ def drafts():
         "docker": planned(with_docker(), gpufleet_components=["driver", "cuda", "containers"]),
         "docker, diagnosed": planned(with_docker(), "doctor", gpufleet_components=["containers"], cuda_version="12.4"),
         "broken": planned(mismatched(), "doctor"),
+        "in a cluster": planned(node_of(driver=OLD, files={"/var/lib/kubelet/kubeconfig": ""}), "doctor"),
         "refused": planned(node_of(), nvidia_driver_version="595"),
         "cuda refused": planned(working, gpufleet_components=EVERYTHING, cuda_version="13.0", **TRAINING),
         "uninstall": planned(ours, "uninstall", gpufleet_allow_uninstall=True, uninstall_components=["openmpi"]),

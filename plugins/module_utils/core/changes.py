@@ -42,7 +42,8 @@ class Changes:
         real = os.path.realpath(path)
         if os.path.exists(real) and not os.path.isfile(real):
             raise _in_the_way(path, "leads to {0}, which is not a plain file".format(real))
-        before = read_text(real)
+        # Taking a BOM out is a change too.
+        before = read_text(real, encoding="utf-8")
         old_mode = None if before is None else stat.S_IMODE(os.stat(real).st_mode)
         if mode is None:
             mode = 0o644 if old_mode is None else old_mode

@@ -13,7 +13,7 @@ from typing import Iterator, Optional
 from .findings import Problem
 
 
-def read_text(path: str, limit: int = 8 << 20) -> Optional[str]:
+def read_text(path: str, limit: int = 8 << 20, encoding: str = "utf-8-sig") -> Optional[str]:
     """The start of a file, or None if it cannot be read."""
     try:
         with open(path, "rb") as stream:
@@ -23,9 +23,14 @@ def read_text(path: str, limit: int = 8 << 20) -> Optional[str]:
                 data += block
                 if len(data) >= limit:
                     break
-            return data[:limit].decode("utf-8", "replace")
+            return data[:limit].decode(encoding, "replace")
     except OSError:
         return None
+
+
+def without_bom(text: str) -> str:
+    """For a file's text that Ansible has read: its `file` lookup leaves the mark in."""
+    return text.encode().decode("utf-8-sig")
 
 
 def sha256_of(path: str) -> str:

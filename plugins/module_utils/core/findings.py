@@ -3,10 +3,9 @@
 """Findings, proofs and the one error type, in the form that nodes and the controller share."""
 
 import re
-from typing import Any, Dict, Iterable, Optional
+from typing import Any, Dict, Iterable, List, Optional, cast
 
-Finding = Dict[str, Any]
-Proof = Dict[str, Any]
+from .typed import TypedDict
 
 MAX_EVIDENCE_LINES = 40
 MAX_LINE_LENGTH = 1000
@@ -14,6 +13,36 @@ MAX_LINE_LENGTH = 1000
 # Libraries quote only the path of a request in their errors.
 _URL_QUERY = re.compile(r"""(/[^\s?"'<>/]*\?)(?=[\w%.~-])[^\s"'<>#]*[^\s"'<>#.,:;)]""")
 _URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]+@")
+
+
+class _EveryFinding(TypedDict):
+    id: str
+    # Both are None until the controller has filled them in from catalog/findings.
+    severity: Optional[str]
+    fix: Optional[str]
+    message: str
+    evidence: List[str]
+
+
+class Finding(_EveryFinding, total=False):
+    # An error that the run is about to mend, and so shows as info.
+    awaits_repair: bool
+    # When an earlier run found what still stands.
+    since: str
+
+
+class _EveryProof(TypedDict):
+    name: str
+    subject: str
+    # passed, failed or busy
+    status: str
+    detail: str
+
+
+class Proof(_EveryProof, total=False):
+    """It may also hold what was measured, under names of the proof's own."""
+
+    pci_address: Optional[str]
 
 
 def redact(text: str) -> str:
@@ -37,7 +66,7 @@ def finding(
 
 def proof(name: str, subject: str, status: str, detail: str = "", **measured: Any) -> Proof:
     """Record what was tried (name) on what (subject). The status is passed, failed or busy."""
-    return dict(measured, name=name, subject=subject, status=status, detail=redact(detail))
+    return cast(Proof, dict(measured, name=name, subject=subject, status=status, detail=redact(detail)))
 
 
 class Problem(Exception):

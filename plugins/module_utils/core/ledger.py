@@ -27,6 +27,7 @@ from .merge import without_our_edit
 
 STATE_DIR = "/var/lib/gpufleet"
 CACHE_DIR = "/var/cache/gpufleet"
+DOWNLOADS = CACHE_DIR + "/downloads"
 BACKUPS = "/var/backups/gpufleet"
 FORMAT = 1
 

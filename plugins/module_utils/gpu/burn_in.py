@@ -51,12 +51,12 @@ def burn_in(
             record["detail"] = _summary(record["measured"])
     results = account_for(found, records, NAME, os.path.exists(probe.UVM_DEVICE))
     loaded = [proof for proof in results["proofs"] if proof["status"] != "busy" and proof.get("pci_address")]
-    for address in sorted({proof["pci_address"] for proof in loaded}):
+    for address in sorted({proof["pci_address"] or "" for proof in loaded}):
         for item in health.changes(host, address, before, after, watched.get("slowdowns", {}).get(address, ())):
             results["findings"].append(item)
             for proof in loaded:
                 if item["severity"] == "error" and (proof["pci_address"], proof["status"]) == (address, "passed"):
-                    proof.update(status="failed", detail=item["message"])
+                    proof.update({"status": "failed", "detail": item["message"]})
     results["findings"] += below_peers(undisturbed, peer_percent)
     return dict(results, unchecked=host.unchecked)
 

@@ -4,6 +4,7 @@
 
 from typing import List, Optional
 
+from ..core.files import without_bom
 from ..core.findings import Problem, finding
 from ..system.host import Host
 from . import probe
@@ -20,7 +21,7 @@ def check(host: Host, timeout: int, ptx: Optional[str] = None) -> Results:
         raise Problem("setting-invalid", "ptx is empty.", fix="Give a kernel, or leave the option out.")
     host.timeout = min(host.timeout, timeout)
     found = survey(host)
-    report = probe.run(timeout, found.devices, found.busy, ptx and ptx.lstrip("\ufeff"))
+    report = probe.run(timeout, found.devices, found.busy, ptx and without_bom(ptx))
     return account_for(found, report["devices"], HOST, report["uvm"])
 
 

@@ -3,45 +3,82 @@
 """The fact nvidia_gpus: sysfs finds the GPUs, the model table names them, and the driver adds the rest."""
 
 import re
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, Optional, cast
 
+from ..core.typed import TypedDict
 from ..system import pci
 from ..system.host import Host
 from . import smi
 from .models import model_of
 
-FIELDS = [
-    "pci_address",
-    "pci_id",
-    "name",
-    "brand",
-    "architecture",
-    "compute_capability",
-    "bound_driver",
-    "on_bus",
-    "answers",
-    "uuid",
-    "minor",
-    "memory_mib",
-    "vbios",
-    "persistence",
-    "power_limit_w",
-    "link",
-    "mig_enabled",
-    "fabric_state",
-    "health",
-]
 # What a driver calls a board that is newer than it is.
 PLACEHOLDER_NAMES = ("Graphics Device", "NVIDIA Graphics Device", "Unknown")
 
 
-def collect(host: Host) -> List[Dict[str, Any]]:
+class Link(TypedDict):
+    width: Optional[int]
+    max_width: Optional[int]
+
+
+class Health(TypedDict):
+    recovery_action: Optional[str]
+    correctable_errors: Optional[int]
+    uncorrectable_errors: Optional[int]
+    repair_pending: Optional[bool]
+    repair_failed: Optional[bool]
+    sram_threshold_exceeded: Optional[bool]
+
+
+class Instance(TypedDict):
+    gpu_instance: Optional[int]
+    compute_instance: Optional[int]
+
+
+class MigDevice(Instance):
+    index: Optional[int]
+    uuid: Optional[str]
+    profile: Optional[str]
+    memory_mib: Optional[int]
+
+
+class Process(Instance):
+    pid: Optional[int]
+    name: Optional[str]
+    type: Optional[str]
+
+
+class Gpu(TypedDict):
+    pci_address: str
+    pci_id: Optional[str]
+    name: Optional[str]
+    brand: Optional[str]
+    architecture: Optional[str]
+    compute_capability: Optional[str]
+    bound_driver: Optional[str]
+    on_bus: Optional[bool]
+    answers: Optional[bool]
+    uuid: Optional[str]
+    minor: Optional[int]
+    memory_mib: Optional[int]
+    vbios: Optional[str]
+    persistence: Optional[bool]
+    power_limit_w: Optional[float]
+    link: Optional[Link]
+    mig_enabled: Optional[bool]
+    fabric_state: Optional[str]
+    health: Optional[Health]
+    mig_devices: List[MigDevice]
+    processes: List[Process]
+    slowdowns: List[str]
+
+
+def collect(host: Host) -> List[Gpu]:
     answer = smi.query(host)
     reported = {gpu["pci_address"]: gpu for gpu in (answer["report"] or {}).get("gpus", ())}
     on_bus = {device["pci_address"]: device for device in pci.gpus(host)}
     found = []
     for address in sorted(set(on_bus) | set(reported)):
-        gpu: Dict[str, Any] = dict(dict.fromkeys(FIELDS), mig_devices=[], processes=[], slowdowns=[])
+        gpu: Dict[str, Any] = dict(dict.fromkeys(Gpu.__annotations__), mig_devices=[], processes=[], slowdowns=[])
         _fill(gpu, on_bus.get(address, {}))
         if address in reported:
             _fill(gpu, dict(reported[address], bound_driver="nvidia", answers=address not in answer["state"]["lost"]))
@@ -50,7 +87,7 @@ def collect(host: Host) -> List[Dict[str, Any]]:
         _fill(gpu, model_of(gpu["pci_id"]) or {})
         if not gpu["name"] and gpu["pci_id"]:
             gpu["name"] = pci.name_of(host, gpu["pci_id"]) or "NVIDIA device " + gpu["pci_id"]
-        found.append(gpu)
+        found.append(cast(Gpu, gpu))
     return found
 
 

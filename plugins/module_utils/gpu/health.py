@@ -3,7 +3,7 @@
 """What the driver says of the GPUs before, during and after a burn-in."""
 
 import time
-from typing import Any, Callable, Dict, Iterable, Iterator, NamedTuple, Optional, Set, Tuple
+from typing import Any, Callable, Dict, Iterable, Iterator, Mapping, NamedTuple, Optional, Set, Tuple
 
 from ..core.findings import Finding, finding
 from ..system.host import Host
@@ -20,7 +20,7 @@ HARMLESS_XIDS = (63, 92)
 
 class Reading(NamedTuple):
     # The entries of nvidia_gpus, by PCI address.
-    gpus: Dict[str, Dict[str, Any]]
+    gpus: Mapping[str, Mapping[str, Any]]
     # The kernel log's summary of each Xid, by PCI address and code.
     xids: Optional[Dict[Tuple[str, int], Dict[str, Any]]]
 

@@ -8,7 +8,7 @@ device lists in its open kernel modules.
 
 from typing import Any, Dict, Optional
 
-VENDOR = "10de"
+from ..system.pci import VENDOR
 
 # compute capability: architecture, first branch, last branch, kernel modules
 CAPABILITIES = {

@@ -4,13 +4,12 @@
 
 import inspect
 import json
-from typing import Any, Dict, Iterable, List, Mapping, Optional, Sequence
+from typing import Dict, Iterable, List, Mapping, Optional, Sequence
 
-from ..core.findings import Finding, finding, proof
+from ..core.findings import Finding, Proof, finding, proof
+from ..core.typed import TypedDict
 from . import probe
 from .probe import Record
-
-Results = Dict[str, List[Dict[str, Any]]]
 
 HOST = "host"
 # The subject of a proof that failed before CUDA named any device.
@@ -41,6 +40,11 @@ _CODES = {
 }
 _OTHER_CODE = ("gpu-kernel-failed", "CUDA reported an error")
 _UNKNOWN_ERROR = 999
+
+
+class Results(TypedDict):
+    proofs: List[Proof]
+    findings: List[Finding]
 
 
 def probe_command(
@@ -86,7 +90,8 @@ def failed(name: str, subject: str, reason: Finding) -> Results:
 
 
 def merged(*parts: Results) -> Results:
-    return {key: [item for part in parts for item in part.get(key, ())] for key in ("proofs", "findings")}
+    proofs = [item for part in parts for item in part.get("proofs", ())]
+    return {"proofs": proofs, "findings": [item for part in parts for item in part.get("findings", ())]}
 
 
 def label(record: Record) -> str:

@@ -3,16 +3,15 @@
 """What there is to prove on this node, and what someone else is using. Nothing here touches CUDA."""
 
 import os
-from typing import Any, Dict, List, NamedTuple, Optional
+from typing import Dict, List, NamedTuple, Optional, Sequence, Union
 
 from ..system import processes
 from ..system.host import Host
+from ..system.pci import is_for_a_guest
+from ..system.processes import Holder
 from . import gpus, smi
+from .gpus import Gpu, MigDevice, Process
 
-Gpu = Dict[str, Any]
-Process = Dict[str, Any]
-
-GUEST_DRIVERS = ("vfio-pci", "pci-stub", "pciback", "nvgrace_gpu_vfio_pci")
 # These keep a GPU open and run no work on it. Names are as the kernel cuts them.
 DAEMONS = ("nvidia-persiste", "nv-fabricmanage", "nv-hostengine", "nvidia-smi", "nvidia-powerd", "nvidia-gridd")
 DISPLAY_SERVERS = ("X", "Xorg", "Xwayland", "gnome-shell", "kwin_x11", "kwin_wayland", "sway", "weston", "Hyprland")
@@ -33,14 +32,14 @@ class Survey(NamedTuple):
 
 def survey(host: Optional[Host] = None) -> Survey:
     host = host or Host()
-    ours = [gpu for gpu in gpus.collect(host) if gpu["bound_driver"] not in GUEST_DRIVERS]
+    ours = [gpu for gpu in gpus.collect(host) if not is_for_a_guest(gpu)]
     reported = {gpu["pci_address"] for gpu in (smi.query(host)["report"] or {}).get("gpus", ())}
     addresses, busy = {}, {}
     for gpu in ours:
-        units = [unit for unit in (gpu["mig_devices"] if gpu["mig_enabled"] else [gpu]) if unit["uuid"]]
-        addresses.update({unit["uuid"]: gpu["pci_address"] for unit in units})
+        units = {unit["uuid"]: unit for unit in (gpu["mig_devices"] if gpu["mig_enabled"] else [gpu]) if unit["uuid"]}
+        addresses.update(dict.fromkeys(units, gpu["pci_address"]))
         if gpu["pci_address"] in reported:
-            busy.update({unit["uuid"]: _in_use(jobs_on(gpu, unit)) for unit in units})
+            busy.update({uuid: _in_use(jobs_on(gpu, unit)) for uuid, unit in units.items()})
     if not reported:
         # Without nvidia-smi we cannot tell which GPU a process works on, so all are left alone.
         holders = [item for item in processes.all_holders(host) if item["name"] not in DAEMONS + DISPLAY_SERVERS]
@@ -50,24 +49,24 @@ def survey(host: Optional[Host] = None) -> Survey:
     return Survey(ours, devices, {name: reason for name, reason in busy.items() if reason}, addresses)
 
 
-def jobs_on(gpu: Gpu, unit: Dict[str, Any]) -> List[Process]:
+def jobs_on(gpu: Gpu, unit: Union[Gpu, MigDevice]) -> List[Process]:
     """The processes that make a GPU, or one of its MIG instances, someone else's. A desktop does not."""
     desktop = any(_program(process) in DISPLAY_SERVERS for process in gpu["processes"])
     return [
         process
         for process in gpu["processes"]
         # Compute instances share the memory of their GPU instance.
-        if (unit is gpu or process["gpu_instance"] in (None, unit["gpu_instance"]))
+        if (unit is gpu or process["gpu_instance"] in (None, unit.get("gpu_instance")))
         and _program(process) not in DISPLAY_SERVERS + DESKTOP_HELPERS
         and not (desktop and process["type"] == "G")
     ]
 
 
-def _program(process: Process) -> str:
+def _program(process: Union[Process, Holder]) -> str:
     return os.path.basename((process["name"] or "unknown").split(" -")[0])
 
 
-def _in_use(jobs: List[Process]) -> str:
+def _in_use(jobs: Sequence[Union[Process, Holder]]) -> str:
     named = ["{0} (pid {1})".format(_program(job)[:60], job["pid"]) for job in jobs[:3]]
     more = " and {0} more".format(len(jobs) - 3) if len(jobs) > 3 else ""
     return "In use by {0}{1}.".format(", ".join(named), more) if jobs else ""

@@ -86,8 +86,8 @@ def is_good(path: str, sha256: str) -> bool:
 
 
 def is_web_page(start: bytes) -> bool:
-    text = start[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
-    return text.startswith(b"<") and any(tag in text for tag in (b"<!doctype html", b"<html", b"<head", b"<body"))
+    text = start[:1024].decode("utf-8-sig", "replace").lstrip().lower()
+    return text.startswith("<") and any(tag in text for tag in ("<!doctype html", "<html", "<head", "<body"))
 
 
 def fetch_bytes(url: str, headers: Optional[Dict[str, str]] = None) -> bytes:

@@ -55,10 +55,12 @@ def armored(keys: List[Key]) -> str:
 
 
 def _dearmored(data: bytes) -> bytes:
-    if data[:1] >= b"\x80" and not data.startswith(b"\xef\xbb\xbf"):
+    text = data.decode("utf-8-sig", "replace")
+    # A packet's first byte has its high bit set.
+    if text[:1] >= "\x80":
         return data
     binary = b""
-    for block in _ARMOR.findall(data.decode("ascii", "ignore")):
+    for block in _ARMOR.findall(text):
         lines = [line.strip() for line in block.splitlines()]
         payload = [line for line in lines if ":" not in line and not re.fullmatch(r"=\S{4}", line)]
         binary += base64.b64decode("".join(payload))

@@ -5,6 +5,7 @@
 import re
 from typing import Any, Dict, Optional, Tuple
 
+from ..core.typed import TypedDict
 from .host import Host
 
 PATTERNS = (
@@ -16,6 +17,12 @@ PATTERNS = (
     "/usr/bin/clang",
     "/usr/bin/clang-[0-9]*",
 )
+
+
+class Compiler(TypedDict):
+    path: str
+    family: str
+    version: str
 
 
 def collect(host: Host) -> Dict[str, Any]:

@@ -41,7 +41,7 @@ def failed_build(host: Host, release: Optional[str]) -> Optional[Finding]:
         heading = (host.read_bytes(path, 300) or b"").decode("utf-8", "replace")
         if "for kernel {0} ".format(release) in heading:
             cause = explain_build(host.read_end(path) or "")
-            return cause and dict(cause, evidence=[path] + cause["evidence"])
+            return cause and {**cause, "evidence": [path] + cause["evidence"]}
     return None
 
 

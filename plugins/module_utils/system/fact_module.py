@@ -2,7 +2,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """What the fact modules share."""
 
-from typing import Any, Callable, Dict
+from typing import Any, Callable, Dict, Mapping
 
 from ..core.findings import Problem
 from ..core.outcome import finish
@@ -11,7 +11,7 @@ from .host import DEFAULT_TIMEOUT, Host, gather
 ARGUMENTS = {"timeout": {"type": "float", "default": DEFAULT_TIMEOUT}}
 
 
-def report(module: Any, read: Callable[[Host], Dict[str, Any]]) -> None:
+def report(module: Any, read: Callable[[Host], Mapping[str, Any]]) -> None:
     """End a module with the facts that `read` returns."""
 
     def work() -> Dict[str, Any]:

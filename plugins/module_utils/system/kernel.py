@@ -3,39 +3,52 @@
 """The running kernel, the compiler that built it, and the kernels that could boot next."""
 
 import re
-from typing import Any, Dict, List, Optional, Tuple
+from typing import Dict, List, Optional, Tuple, cast
 
+from ..core.typed import TypedDict
 from . import dkms, modules, packages
 from .compilers import parse_compiler
 from .host import Host
 
 SECURE_BOOT = "/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c"
-FIELDS = [
-    "release",
-    "compiler",
-    "compiler_version",
-    "headers",
-    "secure_boot",
-    "signature_enforced",
-    "package",
-    "wsl",
-    "next",
-]
 
 
-def unknown() -> Dict[str, Any]:
-    return dict(dict.fromkeys(FIELDS), installed=[])
+class InstalledKernel(TypedDict):
+    release: str
+    headers: bool
+    has_module: bool
+    driver_version: Optional[str]
 
 
-def collect(host: Host) -> Dict[str, Any]:
+class Kernel(TypedDict):
+    release: str
+    compiler: Optional[str]
+    compiler_version: Optional[str]
+    headers: bool
+    secure_boot: Optional[bool]
+    signature_enforced: Optional[bool]
+    package: Optional[str]
+    wsl: bool
+    next: Optional[str]
+    installed: List[InstalledKernel]
+
+
+def unknown() -> Kernel:
+    """What a failed collector leaves. Nothing is planned from it."""
+    return cast(Kernel, dict(dict.fromkeys(Kernel.__annotations__), installed=[]))
+
+
+def collect(host: Host) -> Kernel:
     running = release(host)
     banner = parse_banner(host.read("/proc/version") or "")
     if not banner["compiler"]:
         host.could_not_check("kernel compiler", "/proc/version does not name it.")
     # Removed kernels and lone header packages leave folders in /lib/modules.
     bootable = sorted((name for name in host.names_in("/lib/modules") if _has_image(host, name)), key=release_key)
-    return dict(
-        signatures(host),
+    signing = signatures(host)
+    return Kernel(
+        secure_boot=signing["secure_boot"],
+        signature_enforced=signing["signature_enforced"],
         release=running,
         compiler=banner["compiler"],
         compiler_version=banner["compiler_version"],
@@ -90,7 +103,7 @@ def _has_headers(host: Host, name: str) -> bool:
     return host.exists("/lib/modules/{0}/build/Makefile".format(name))
 
 
-def _installed(host: Host, name: str) -> Dict[str, Any]:
+def _installed(host: Host, name: str) -> InstalledKernel:
     path = modules.file_for(host, name)
     built = [
         item["version"] for item in dkms.registered(host) if (item["kernel"], item["state"]) == (name, "installed")

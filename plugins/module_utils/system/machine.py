@@ -8,7 +8,8 @@ from typing import Any, Dict, List, Optional
 
 from ..core import trees
 from ..core.findings import Problem
-from ..core.ledger import CACHE_DIR, STATE_DIR, Ledger
+from ..core.ledger import DOWNLOADS, STATE_DIR, Ledger
+from ..core.typed import TypedDict
 from . import processes
 from .host import Host
 
@@ -26,7 +27,38 @@ KUBELET_FILES = (
 )
 
 
-def identity(host: Host) -> Dict[str, Any]:
+class OperatingSystem(TypedDict):
+    id: Optional[str]
+    version: Optional[str]
+    codename: Optional[str]
+    architecture: str
+    glibc: Optional[str]
+
+
+class Machine(TypedDict):
+    """What is read even if every collector fails."""
+
+    root: bool
+    os: OperatingSystem
+    systemd: bool
+    memory_mib: Optional[int]
+    cpus: Optional[int]
+    hostname: Optional[str]
+    boot_id: Optional[str]
+
+
+class Disk(TypedDict):
+    device: int
+    free_mib: int
+    noexec: bool
+
+
+class Unit(TypedDict):
+    path: str
+    state: str
+
+
+def identity(host: Host) -> Machine:
     release = parse_os_release(host.read("/etc/os-release") or host.read("/usr/lib/os-release") or "")
     memory = re.search(r"^MemTotal:\s*(\d+)", host.read("/proc/meminfo") or "", re.M)
     return {
@@ -50,7 +82,7 @@ def collect(host: Host) -> Dict[str, Any]:
     return {
         "tools": {name: host.which(name) for name in TOOLS},
         "disks": {folder: _disk(host, folder) for folder in FOLDERS},
-        "downloads": host.names_in(CACHE_DIR + "/downloads"),
+        "downloads": host.names_in(DOWNLOADS),
         "schedulers": _schedulers(host),
         "ledger": _ledger(host),
         "units": {name: _unit(host, name) for name in DRIVER_UNITS},
@@ -58,7 +90,7 @@ def collect(host: Host) -> Dict[str, Any]:
 
 
 def parse_os_release(text: str) -> Dict[str, str]:
-    return {key: value.strip().strip("\"'") for key, value in re.findall(r"^\ufeff?([A-Z_]+)=(.*)", text, re.M)}
+    return {key: value.strip().strip("\"'") for key, value in re.findall(r"^([A-Z_]+)=(.*)", text, re.M)}
 
 
 def _disk(host: Host, folder: str) -> Dict[str, Any]:
@@ -91,7 +123,7 @@ def _ledger(host: Host) -> Optional[Dict[str, Any]]:
     return found
 
 
-def _unit(host: Host, name: str) -> Optional[Dict[str, Any]]:
+def _unit(host: Host, name: str) -> Optional[Unit]:
     """The file that systemd would use, and its state: masked, ours (as we left it) or other."""
     paths = ["{0}/systemd/system/{1}".format(folder, name) for folder in UNIT_FOLDERS]
     present = [path for path in paths if host.link_target(path) == os.devnull or host.exists(path)]

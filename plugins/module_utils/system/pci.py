@@ -4,17 +4,23 @@
 
 import os
 import re
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, Mapping, Optional
 
-from ..gpu.models import VENDOR
 from .host import Host, once
 
+VENDOR = "10de"
+# A device that is bound to one of these is set aside for a virtual machine.
+GUEST_DRIVERS = ("vfio-pci", "pci-stub", "pciback", "nvgrace_gpu_vfio_pci")
 DEVICES = "/sys/bus/pci/devices"
 GPU_CLASSES = ("0300", "0302")
 BRIDGE_CLASS = "0680"
 NVSWITCH_IDS = re.compile(r"10de:(1ac2|1ae8|1af.|22a.)$")
 PCI_IDS = ("/usr/share/misc/pci.ids", "/usr/share/hwdata/pci.ids")
 ADDRESS = r"[0-9a-fA-F]{4,8}:[0-9a-fA-F]{2}:[0-9a-fA-F]{2}(?:\.[0-7])?"
+
+
+def is_for_a_guest(device: Mapping[str, Any]) -> bool:
+    return device["bound_driver"] in GUEST_DRIVERS
 
 
 def normal_address(text: Optional[str]) -> Optional[str]:

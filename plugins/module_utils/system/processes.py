@@ -3,11 +3,25 @@
 """The node's processes: their names, and which of them have a GPU open."""
 
 import time
-from typing import Any, Dict, List
+from typing import Dict, Iterable, List
 
+from ..core.typed import TypedDict
 from .host import Host, once
 
 MAX_SECONDS = 5
+# The driver's own daemons hold the devices but do no one's work. The kernel cuts a process's name to 15 letters.
+DAEMONS = {"nvidia-persistenced": "nvidia-persiste", "nvidia-fabricmanager": "nv-fabricmanage"}
+
+
+class Holder(TypedDict):
+    pid: int
+    name: str
+
+
+def other_holders(holders: Iterable[Holder]) -> List[str]:
+    """The processes that would lose their GPUs, as lines of evidence."""
+    daemons = tuple(DAEMONS.values())
+    return ["{name} (pid {pid})".format(**item) for item in holders if not (item["name"] or "").startswith(daemons)]
 
 
 @once
@@ -21,15 +35,15 @@ def is_running(host: Host, *programs: str) -> bool:
     return not {program[:15] for program in programs}.isdisjoint(names(host).values())
 
 
-def all_holders(host: Host) -> List[Dict[str, Any]]:
+def all_holders(host: Host) -> List[Holder]:
     """However long it takes, for whoever is about to act on the answer."""
     return holders(host, float("inf"))
 
 
-def holders(host: Host, seconds: float = MAX_SECONDS) -> List[Dict[str, Any]]:
+def holders(host: Host, seconds: float = MAX_SECONDS) -> List[Holder]:
     if not host.is_root:
         host.could_not_check("GPU holders", "Only root sees which processes of other users have a GPU open.")
-    found = []
+    found: List[Holder] = []
     deadline = time.monotonic() + seconds
     for pid, name in sorted(names(host).items()):
         if time.monotonic() > deadline:

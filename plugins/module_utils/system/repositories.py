@@ -23,7 +23,7 @@ def enabled(host: Host) -> Dict[str, List[str]]:
     for path in host.glob(FILES):
         parser = configparser.RawConfigParser(strict=False)
         try:
-            parser.read_string((host.read(path) or "").lstrip("\ufeff"))
+            parser.read_string(host.read(path) or "")
         except configparser.Error:
             host.could_not_check("repositories", "{0} does not parse.".format(path))
             continue

@@ -23,6 +23,7 @@ from ..sources.manager import Manager
 from ..sources.registry import parse_image
 from ..sources.transactions import manager_for
 from ..system import boot
+from ..system.processes import DAEMONS
 from . import activity, packages
 from .folders import Folders
 from .restore import Restorer, check_trees
@@ -49,7 +50,7 @@ class Uninstall:
         self.staying = [name for name in everything if name not in self.entries and name != "kernel"]
         self.folders = Folders(self.listed("trees"), bool(self.entries) and not self.staying, ledger)
         self.findings: List[Finding] = []
-        self.driver: Optional[Dict[str, Any]] = loading.observe() if "driver" in self.entries else None
+        self.driver = loading.observe() if "driver" in self.entries else None
 
     def listed(self, section: str) -> List[str]:
         return list(dict.fromkeys(name for entry in self.entries.values() for name in entry.get(section, ())))
@@ -87,7 +88,7 @@ class Uninstall:
 
     def _our_units(self) -> List[str]:
         """Less those that the site has replaced with its own; with the driver, whatever daemons it has."""
-        restorer, daemons = Restorer(self.ledger), [name + ".service" for name in loading.DAEMONS]
+        restorer, daemons = Restorer(self.ledger), [name + ".service" for name in DAEMONS]
         theirs = {
             os.path.basename(path)
             for component, entry in self.entries.items()
@@ -117,7 +118,7 @@ class Uninstall:
         return facts is not None and facts["runfile_version"] in self.listed("runfiles")
 
     def _owns_driver(self) -> bool:
-        packaged = set((self.driver or {}).get("packages") or ()) & set(self.listed("packages"))
+        packaged = set(self.driver["packages"] if self.driver else ()) & set(self.listed("packages"))
         return self._owns_runfile() or bool(packaged)
 
     def _stop(self) -> None:

@@ -4,8 +4,14 @@
 
 from typing import Any, Dict
 
+from ..core.typed import TypedDict
 from ..system.host import Host
 from . import state
+
+
+class Unfinished(TypedDict):
+    phase: str
+    work: state.Work
 
 
 def collect(host: Host) -> Dict[str, Any]:

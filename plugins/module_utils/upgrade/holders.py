@@ -18,7 +18,11 @@ from ..system.host import Host
 from . import state
 from .waiting import until_none
 
-Holder = Dict[str, Any]
+
+class Holder(processes.Holder):
+    unit: Optional[str]
+    in_pod: bool
+
 
 # Pods of DaemonSets, which a drain leaves alone and the kubelet would restart at once. Names are cut to 15 letters.
 CLUSTER_AGENTS = ("nvidia-device-p", "gpu-feature-dis", "dcgm-exporter", "nv-hostengine", "mps-control-dae")
@@ -39,11 +43,11 @@ def release(services: List[str], timeout: int, kill_jobs: bool) -> Dict[str, Any
     jobs = until_none(lambda: [holder for holder in _holders() if _is_job(holder, services)], timeout)
     if jobs and not kill_jobs:
         message = "Processes were still using the GPUs after {0} s.".format(timeout)
-        raise Problem("drain-timeout", message, loading.other_holders(jobs))
+        raise Problem("drain-timeout", message, processes.other_holders(jobs))
     holders = _holders()
     agents = [holder for holder in holders if holder["in_pod"] and holder["name"] in CLUSTER_AGENTS]
     units = {holder["unit"] for holder in holders if holder["unit"] in services}
-    units |= {unit for unit in list(loading.DAEMONS) + list(KUBELETS if agents else ()) if is_active(unit)}
+    units |= {unit for unit in list(processes.DAEMONS) + list(KUBELETS if agents else ()) if is_active(unit)}
     units |= set(dependants(sorted(units)))
     if "gpus" not in state.read():
         state.remember("gpus", gpu_settings.read())
@@ -51,10 +55,10 @@ def release(services: List[str], timeout: int, kill_jobs: bool) -> Dict[str, Any
     with state.editing() as stored:
         stored["services"] = sorted(units | set(stored.get("services", ())))
     # The driver's own daemons go when it is unloaded.
-    for unit in sorted(units - set(loading.DAEMONS)):
+    for unit in sorted(units - set(processes.DAEMONS)):
         require(run(["systemctl", "stop", unit], loading.LOAD_TIMEOUT))
     _end(agents + jobs)
-    return {"changed": bool(units or jobs), "stopped": sorted(units), "killed": loading.other_holders(jobs)}
+    return {"changed": bool(units or jobs), "stopped": sorted(units), "killed": processes.other_holders(jobs)}
 
 
 def give_back(only_for_proofs: bool) -> Dict[str, Any]:
@@ -65,10 +69,12 @@ def give_back(only_for_proofs: bool) -> Dict[str, Any]:
 
 
 def _holders() -> List[Holder]:
-    found = processes.all_holders(Host())
-    for holder in found:
+    found = []
+    for holder in processes.all_holders(Host()):
         cgroups = read_text("/proc/{0}/cgroup".format(holder["pid"])) or ""
-        holder.update(unit=unit_of(cgroups), in_pod="kubepods" in cgroups)
+        found.append(
+            Holder(pid=holder["pid"], name=holder["name"], unit=unit_of(cgroups), in_pod="kubepods" in cgroups)
+        )
     return found
 
 
@@ -76,7 +82,7 @@ def _is_job(holder: Holder, services: List[str]) -> bool:
     # Without a cgroup plugin Slurm's jobs share slurmd's unit.
     if holder["unit"] in services and (holder["unit"] != "slurmd" or holder["name"] == "slurmd"):
         return False
-    return bool(loading.other_holders([holder])) and not (holder["in_pod"] and holder["name"] in CLUSTER_AGENTS)
+    return bool(processes.other_holders([holder])) and not (holder["in_pod"] and holder["name"] in CLUSTER_AGENTS)
 
 
 def _end(holders: List[Holder]) -> None:

@@ -5,8 +5,7 @@
     {"format": 1,
      "owner": null | {"id", "controller", "expires"},
      "phase": null | "draining" | "swapping" | "rolling-back",      anything but null: unfinished, perhaps drained
-     "work": {"old": null | {version, flavor, method}, "new": {...}, "swaps": bool, "kernel": null | {"old", "new"},
-              "by": "site" | "upgrade", "old_is_ours": bool},
+     "work": Work,
      "slurm_was_drained": bool, "services": [units that we stopped], "gpus": [their settings],
      "modules": [those that sat on the driver]}
 
@@ -22,9 +21,32 @@ from typing import Any, Dict, Iterator, Optional
 from ..core.files import locked, write_atomically
 from ..core.findings import Problem
 from ..core.ledger import STATE_DIR
+from ..core.typed import TypedDict
 
 PATH = STATE_DIR + "/upgrade.json"
 FORMAT = 1
+
+
+class Identity(TypedDict):
+    version: str
+    flavor: Optional[str]
+    method: Optional[str]
+
+
+class KernelChange(TypedDict):
+    old: str
+    new: str
+
+
+class Work(TypedDict, total=False):
+    # Only a driver that works is worth going back to.
+    old: Optional[Identity]
+    new: Identity
+    swaps: bool
+    kernel: Optional[KernelChange]
+    # A file of 1.0.0 lacks these two. `by` is site or upgrade.
+    by: str
+    old_is_ours: bool
 
 
 def read(path: str = PATH) -> Dict[str, Any]:

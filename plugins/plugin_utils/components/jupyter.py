@@ -5,21 +5,38 @@
 import ipaddress
 import posixpath
 import re
+from collections.abc import Iterator
+from typing import TypedDict
 
+from ...module_utils.core.files import without_bom
 from ...module_utils.core.findings import Problem, finding
+from ..planner.component import Component, always
 from ..planner.draft import Draft
 from .containers import plan as containers
+from .containers.engines import CLI
 
 PUBLIC_KEY = re.compile(r"(ssh|ecdsa|sk)-[\w@.-]+ [A-Za-z0-9+/]+={0,2}( [^\n]*)?")
 # Mounting one of these would hand the node to whoever has the token.
 SYSTEM_FOLDERS = re.compile(r"/(bin|boot|dev|etc|lib|lib64|proc|run|sbin|sys|usr)(/.*)?|/(home|opt|root|var|var/lib)?")
 
 
+class JupyterPlan(TypedDict):
+    engine: str
+    image: str
+    # Empty for all.
+    gpus: list[str]
+    address: str
+    port: int
+    notebooks: str
+    ssh_keys: list[str]
+    ssh_port: int
+
+
 def plan_jupyter(draft: Draft) -> None:
     settings, engine = draft.settings, containers.cli_engine(draft)
     if not engine:
         raise Problem("setting-invalid", "Jupyter needs Docker or podman, and the plan has neither.")
-    draft.plan["jupyter"] = {
+    section: JupyterPlan = {
         "engine": engine["name"],
         "image": draft.need_image(settings["jupyter_image"]),
         "gpus": _gpus(draft),
@@ -29,6 +46,7 @@ def plan_jupyter(draft: Draft) -> None:
         "ssh_keys": _ssh_keys(settings["jupyter_ssh_keys"]),
         "ssh_port": _port(draft, "jupyter_ssh_port"),
     }
+    draft.plan["jupyter"] = section
     if settings["jupyter_ssh_keys"] and settings["jupyter_ssh_port"] == settings["jupyter_port"]:
         raise Problem("setting-invalid", "jupyter_port and jupyter_ssh_port are the same.")
     if not draft.node.is_ours("jupyter"):
@@ -74,9 +92,28 @@ def _notebooks(typed: str) -> str:
 
 
 def _ssh_keys(typed: list[str]) -> list[str]:
-    keys = [key.strip("\ufeff \r\n") for key in typed]
+    keys = [without_bom(key).strip() for key in typed]
     for position, key in enumerate(keys, 1):
         if not PUBLIC_KEY.fullmatch(key):
             # The value is not shown, since it may be a private key.
             raise Problem("setting-invalid", f"Entry {position} of jupyter_ssh_keys is not one line of a .pub file.")
     return keys
+
+
+def differences(draft: Draft) -> Iterator[str]:
+    if not draft.node.is_ours("jupyter"):
+        yield "it has no Jupyter service"
+
+
+COMPONENT = Component(
+    name="jupyter",
+    roles=("jupyter",),
+    borrows=("tensorflow_wheel",),
+    sections={"jupyter": JupyterPlan | None},
+    implies=("containers",),
+    needs=always("containers", "driver"),
+    after=("containers",),
+    asks=always(CLI),
+    plan=plan_jupyter,
+    drift=differences,
+)

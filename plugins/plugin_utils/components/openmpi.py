@@ -2,13 +2,16 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Which Open MPI a node gets, and the network interface that its ranks use."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import TypedDict
 
 from ...module_utils.builds import layout
-from ...module_utils.core.findings import Problem
+from ...module_utils.builds.order import Order
+from ...module_utils.core.findings import Finding, Problem, finding
 from ...module_utils.core.versions import belongs_to
 from ..core.settings import version_text
 from ..planner import orders
+from ..planner.component import Component
 from ..planner.draft import Draft
 from ..sources.products import digest
 from .cuda import plan as cuda
@@ -25,6 +28,19 @@ FIXED_FLAGS = [
 BUILD_MIB, INSTALLED_MIB = 1000, 100
 
 
+class Interface(TypedDict):
+    name: str
+    address: str | None
+
+
+class OpenMpiPlan(TypedDict):
+    version: str
+    prefix: str
+    build: Order
+    packages: list[str]
+    interface: Interface | None
+
+
 def plan_openmpi(draft: Draft) -> None:
     version = _version(draft)
     flags = [*FIXED_FLAGS, _cuda_flag(draft), *draft.settings["openmpi_configure_flags"]]
@@ -32,7 +48,9 @@ def plan_openmpi(draft: Draft) -> None:
         raise Problem("setting-invalid", "openmpi_configure_flags may not hold --prefix; the prefix is versioned.")
     source = draft.catalog.artifact("openmpi", version, draft.node.architecture)
     inputs = {"version": version, "source": source["sha256"], "flags": flags}
-    order = orders.new_order(draft, "openmpi", f"openmpi-{version}", dict(inputs, platform=orders.platform_of(draft)))
+    order = orders.new_order(
+        draft, "openmpi", "openmpi", f"openmpi-{version}", dict(inputs, platform=orders.platform_of(draft))
+    )
     # Without the platform, because mpirun expects the same prefix on every node of a job.
     order["prefix"] = prefix = f"{layout.ROOT}/openmpi-{version}-{digest(inputs)}"
     current = _current_prefix(draft)
@@ -42,13 +60,13 @@ def plan_openmpi(draft: Draft) -> None:
         draft.need_space("/opt", INSTALLED_MIB)
     if order["missing"] or current != prefix:
         draft.will(f"install Open MPI {version}")
-    draft.plan["openmpi"] = {
-        "version": version,
-        "prefix": prefix,
-        "build": order,
-        "packages": draft.need_packages(orders.package_names(draft, "openmpi")),
-        "interface": _interface(draft),
-    }
+    draft.plan["openmpi"] = OpenMpiPlan(
+        version=version,
+        prefix=prefix,
+        build=order,
+        packages=draft.need_packages(orders.package_names(draft, "openmpi")),
+        interface=_interface(draft),
+    )
 
 
 def _version(draft: Draft) -> str:
@@ -74,7 +92,7 @@ def _current_prefix(draft: Draft) -> str | None:
     return current
 
 
-def _interface(draft: Draft) -> dict[str, Any] | None:
+def _interface(draft: Draft) -> Interface | None:
     found, wanted = draft.node.system["training"]["interfaces"], draft.settings["openmpi_interface"]
     if found is None:
         return {"name": wanted, "address": None} if wanted else None
@@ -86,3 +104,42 @@ def _interface(draft: Draft) -> dict[str, Any] | None:
             [f"{item['name']}: {item['address']}" for item in found],
         )
     return {"name": fitting[0]["name"], "address": fitting[0]["address"]} if fitting else None
+
+
+def diagnose_mpi(draft: Draft) -> Iterator[Finding]:
+    mpi, training = draft.node.system.get("mpi"), draft.node.system.get("training")
+    interfaces = (training["interfaces"] if training else None) or []
+    if not mpi or not mpi["version"]:
+        return
+    if mpi["daemon_on_path"] is False and mpi["prefix_by_default"] is False:
+        message = f"Open MPI {mpi['version']} cannot start ranks here from another node: orted is not on SSH's PATH."
+        yield finding("mpi-remote-launch", message, [f"{mpi['mpirun']} leads to {mpi['prefix']}"], severity="warning")
+    local = [f"{item['name']}: {item['address']}" for item in interfaces if item["local_only"]]
+    if local and mpi["interface_chosen"] is False:
+        message = "Open MPI may choose an interface that other nodes cannot reach, and then hang."
+        yield finding("mpi-wrong-interface", message, local, severity="warning")
+
+
+def differences(draft: Draft) -> Iterator[str]:
+    planned = draft.plan["openmpi"]
+    if planned and planned["build"]["missing"]:
+        yield f"Open MPI {planned['version']} is not installed as it is asked for"
+
+
+def cuda_if_aware(draft: Draft) -> tuple[str, ...]:
+    training = draft.node.system.get("training")
+    return ("cuda", "driver") if draft.settings["openmpi_cuda"] or (training and training.get("openmpi_cuda")) else ()
+
+
+COMPONENT = Component(
+    name="openmpi",
+    roles=("openmpi",),
+    sections={"openmpi": OpenMpiPlan | None},
+    needs=cuda_if_aware,
+    after=("cuda",),
+    facts=("training",),
+    plan=plan_openmpi,
+    rules=diagnose_mpi,
+    drift=differences,
+    builds=lambda plan: [plan["openmpi"]["build"]] if plan["openmpi"] else [],
+)

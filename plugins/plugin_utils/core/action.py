@@ -3,7 +3,8 @@
 """What the collection's action plugins share."""
 
 import contextlib
-from collections.abc import Iterator
+import functools
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure
@@ -52,10 +53,19 @@ class Action(ActionBase):
         """A variable's value, with its templates filled in."""
         return plain(self._templar.template(value))
 
-    def settings(self, components: list[str] | None = None) -> settings.Settings:
-        """All of the user's settings, secrets included. By default for the components of the run's plan."""
-        planned = (self.variables.get("ansible_facts", {}).get("gpufleet_run") or {}).get("plan") or {}
-        return settings.read(self.variables, self.resolve, components or plain(planned.get("components")))
+    def settings(self) -> settings.Settings:
+        """All of the user's settings, secrets included. Those of the components were checked when they were planned."""
+        general = {name for name in settings.specs() if name.startswith("gpufleet_")}
+        return settings.read(self.variables, self.resolve, general)
+
+    @functools.cached_property
+    def plan(self) -> dict[str, Any]:
+        """Empty in a play that has made none."""
+        return (self.fact("gpufleet_run") or {}).get("plan") or {}
+
+    def facts_of(self, host: str) -> Mapping[str, Any]:
+        """Another host's facts. Not through hostvars[host], which would template each of its variables."""
+        return self.variables["hostvars"].raw_get(host).get("ansible_facts", {})
 
     def fact(self, name: str) -> Any:
         return plain(self.variables.get("ansible_facts", {}).get(name))

@@ -5,7 +5,7 @@
 import functools
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypedDict
 
 from ...module_utils.core.findings import Problem
 from ...module_utils.core.merge import merged
@@ -14,6 +14,13 @@ from .collection import ROOT, load_yaml
 
 # A checksum seen in only one public file may be asked for by name, but `auto` never picks it.
 UNCONFIRMED = "third-party"
+
+
+class Artifact(TypedDict):
+    name: str
+    url: str
+    # Only a signed rpm may come without one.
+    sha256: str | None
 
 
 @functools.cache
@@ -52,7 +59,7 @@ class Catalog:
         file = self.file(section, version, architecture)
         return bool(file.get("url") and file.get("sha256")) and file.get("trust") != UNCONFIRMED
 
-    def artifact(self, section: str, version: str, architecture: str) -> dict[str, Any]:
+    def artifact(self, section: str, version: str, architecture: str) -> Artifact:
         """What gpufleet.stack.download needs to fetch a file. One without a checksum is refused."""
         file = self.file(section, version, architecture)
         sha256 = str(file.get("sha256", "")).lower()

@@ -4,9 +4,9 @@
 
 from typing import Any
 
+from ...module_utils.gpu.gpus import Gpu
 from .node import Node
 
-Gpu = dict[str, Any]
 Event = dict[str, Any]
 
 

@@ -24,7 +24,7 @@ def completed(findings: Iterable[Finding]) -> list[Finding]:
     for item in findings:
         kind = kinds().get(item["id"], {})
         severity = item.get("severity") or kind.get("severity", "error")
-        whole = dict(item, severity=severity, fix=item.get("fix") or kind.get("fix", ""))
+        whole: Finding = {**item, "severity": severity, "fix": item.get("fix") or kind.get("fix", "")}
         unique.setdefault((item["id"], item["message"]), whole)
     return sorted(unique.values(), key=lambda item: SEVERITIES.index(item["severity"]))
 

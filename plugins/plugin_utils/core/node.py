@@ -6,7 +6,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...module_utils.components.driver.loading import other_holders
+from ...module_utils.components.cuda.facts import Cuda
+from ...module_utils.components.driver.facts import Driver
+from ...module_utils.facts.node import NodeFacts
+from ...module_utils.gpu.gpus import Gpu
+from ...module_utils.system.kernel import Kernel
+from ...module_utils.system.machine import OperatingSystem
+from ...module_utils.system.pci import is_for_a_guest
+from ...module_utils.system.processes import other_holders
 
 FACT_KEYS = ("nvidia_gpus", "nvidia_driver", "cuda", "gpu_node")
 # The fact that holds all four for our own use, where no variable or fact of the user's can get in the way.
@@ -21,10 +28,10 @@ def as_ansible_facts(facts: Mapping[str, Any]) -> dict[str, Any]:
 @dataclass(frozen=True)
 class Node:
     name: str
-    gpus: list[dict[str, Any]]
-    driver: dict[str, Any]
-    cuda: dict[str, Any]
-    system: dict[str, Any]
+    gpus: list[Gpu]
+    driver: Driver
+    cuda: Cuda
+    system: NodeFacts
     groups: tuple[str, ...] = ()
 
     @classmethod
@@ -32,11 +39,11 @@ class Node:
         return cls(name, facts["nvidia_gpus"] or [], facts["nvidia_driver"], facts["cuda"], facts["gpu_node"], groups)
 
     @property
-    def kernel(self) -> dict[str, Any]:
+    def kernel(self) -> Kernel:
         return self.system["kernel"]
 
     @property
-    def os(self) -> dict[str, Any]:
+    def os(self) -> OperatingSystem:
         return self.system["os"]
 
     @property
@@ -48,9 +55,9 @@ class Node:
         return self.system.get("packages") or {}
 
     @property
-    def usable_gpus(self) -> list[dict[str, Any]]:
+    def usable_gpus(self) -> list[Gpu]:
         """The GPUs that are not set aside for virtual machines."""
-        return [gpu for gpu in self.gpus if gpu["bound_driver"] not in ("vfio-pci", "pci-stub")]
+        return [gpu for gpu in self.gpus if not is_for_a_guest(gpu)]
 
     @property
     def is_control_plane_only(self) -> bool:

@@ -3,17 +3,42 @@
 """What a run has learnt about a node so far. It travels in the fact gpufleet_run, and the report stores it."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypedDict
 
-from ...module_utils.core.findings import Finding, finding
+from ...module_utils.core.findings import Finding, Proof, finding
 from .finding_catalog import completed
+from .purpose import Purpose
 
-RunState = dict[str, Any]
+
+class RunState(TypedDict):
+    purpose: str
+    reachable: bool
+    plan: dict[str, Any] | None
+    # Those of the plan's components that the run's tags select, and whether that leaves any out.
+    selected: list[str]
+    narrowed: bool
+    # What the node's latest examination gave, and what steps and proofs met.
+    findings: list[Finding]
+    events: list[Finding]
+    proofs: list[Proof]
+    unchecked: dict[str, str]
+    # How far the replacing of the node's driver has come: claimed, staged, upgraded.
+    reached: list[str]
 
 
-def new_run(purpose: str) -> RunState:
-    """`findings` is what the node's latest examination gave; `events` is what steps and proofs met."""
-    return {"purpose": purpose, "reachable": True, "plan": None, "findings": [], "events": [], "proofs": []}
+def new_run(purpose: Purpose) -> RunState:
+    return RunState(
+        purpose=purpose.value,
+        reachable=True,
+        plan=None,
+        selected=[],
+        narrowed=False,
+        findings=[],
+        events=[],
+        proofs=[],
+        unchecked={},
+        reached=[],
+    )
 
 
 def all_findings(run: RunState) -> list[Finding]:
@@ -32,7 +57,13 @@ def with_result(run: RunState, result: Mapping[str, Any], task: str | None = Non
         events += part.get("findings") or ([_plain_failure(part, task)] if part.get("failed") else [])
         proofs.update({(item["name"], item["subject"]): item for item in part.get("proofs") or ()})
     reachable = run["reachable"] and not any(item["id"] == "node-unreachable" for item in events)
-    return dict(run, reachable=reachable, events=completed(events), proofs=list(proofs.values()), unchecked=unchecked)
+    return {
+        **run,
+        "reachable": reachable,
+        "events": completed(events),
+        "proofs": list(proofs.values()),
+        "unchecked": unchecked,
+    }
 
 
 def _parts(result: Mapping[str, Any]) -> Iterator[Mapping[str, Any]]:

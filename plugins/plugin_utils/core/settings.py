@@ -16,26 +16,9 @@ from .spelling import refuse_misspelt
 Settings = dict[str, Any]
 Resolve = Callable[[Any], Any]
 
-IMPLIED = {
-    "horovod": ("tensorflow", "openmpi"),
-    "device_plugin": ("containers",),
-    "kubernetes": ("containers",),
-    "jupyter": ("containers",),
-}
-# While none of its components is on, a variable with a role's name may well belong to some other role.
-USED_BY = {
-    "cuda": ("cuda",),
-    "container_engine": ("containers",),
-    "nvidia_container_toolkit": ("containers",),
-    "kubernetes": ("kubernetes", "device_plugin"),
-    "k8s_device_plugin": ("device_plugin",),
-    "openmpi": ("openmpi",),
-    "tensorflow_wheel": ("tensorflow", "jupyter"),
-    "horovod": ("horovod",),
-    "jupyter": ("jupyter",),
-    "nvidia_driver": ("driver",),
-    "kernel_headers": ("driver",),
-}
+
+def as_it_is(value: Any) -> Any:
+    return value
 
 
 @functools.cache
@@ -48,15 +31,11 @@ def specs() -> dict[str, dict[str, Any]]:
     }
 
 
-def read(
-    variables: Mapping[str, Any], resolve: Resolve = lambda value: value, on: Iterable[str] | None = None
-) -> Settings:
+def read(variables: Mapping[str, Any], resolve: Resolve, in_use: set[str]) -> Settings:
     """Every setting, with defaults. `resolve` templates a value, and only ours are given to it.
 
-    `on` names the components, if they are not those of gpufleet_components.
+    Only a variable that is `in_use` can stop the run.
     """
-    components = with_implied(on) if on else components_in(variables, resolve)
-    in_use = {name for name in specs() if is_in_use(name, components)}
     refuse_misspelt(variables, specs(), in_use)
     given = {name: _tidy(resolve(variables[name]), specs()[name]) for name in in_use if name in variables}
     for name in specs().keys() & variables.keys() - in_use:
@@ -81,20 +60,6 @@ def listed(name: str, variables: Mapping[str, Any], resolve: Resolve) -> list[st
     """One list, before anything is checked."""
     value = _tidy(resolve(variables[name]), specs()[name]) if name in variables else None
     return [str(item) for item in value] if isinstance(value, list) else specs()[name].get("default")
-
-
-def components_in(variables: Mapping[str, Any], resolve: Resolve) -> list[str]:
-    return with_implied(listed("gpufleet_components", variables, resolve) or ())
-
-
-def with_implied(components: Iterable[str]) -> list[str]:
-    wanted = list(components)
-    return list(dict.fromkeys(wanted + [implied for name in wanted for implied in IMPLIED.get(name, ())]))
-
-
-def is_in_use(name: str, components: Iterable[str]) -> bool:
-    users = next((users for role, users in USED_BY.items() if name.startswith(role + "_")), None)
-    return users is None or not set(users).isdisjoint(components)
 
 
 def version_text(name: str, value: Any, known: Iterable[str]) -> str:

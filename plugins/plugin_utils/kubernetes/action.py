@@ -5,7 +5,6 @@
 import functools
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import yaml
 from ansible.errors import AnsibleConnectionFailure
@@ -14,7 +13,6 @@ from ...module_utils.components.kubernetes import kubectl
 from ...module_utils.core import commands
 from ...module_utils.core.findings import Problem
 from ..core.action import Action
-from ..core.collection import plain
 from ..core.node import FACTS, Node
 from .client import Kubectl
 from .topology import node_name
@@ -34,10 +32,6 @@ class ClusterAction(Action):
     def node(self) -> Node:
         facts = self.fact(FACTS)
         return Node.from_facts(self.variables["inventory_hostname"], facts, tuple(self.variables["group_names"]))
-
-    @functools.cached_property
-    def plan(self) -> dict[str, Any]:
-        return dict(plain(self.variables["gpufleet_plan"]))
 
     @property
     def node_name(self) -> str:

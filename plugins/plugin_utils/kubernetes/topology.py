@@ -16,10 +16,12 @@ def control_plane(groups: Mapping[str, Sequence[str]]) -> list[str]:
     return list(groups.get(CONTROL_PLANE) or (fleet if len(fleet) == 1 else []))
 
 
-def state(node: Node) -> dict[str, Any]:
+def state(node: Node) -> Mapping[str, Any]:
     return node.system.get("kubernetes") or {}
 
 
 def node_name(node: Node, settings: Settings) -> str:
     """A member's certificate knows best."""
-    return str(state(node).get("node_name") or settings["kubernetes_node_name"] or node.system["hostname"].lower())
+    return str(
+        state(node).get("node_name") or settings["kubernetes_node_name"] or (node.system["hostname"] or "").lower()
+    )

@@ -7,19 +7,22 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...module_utils.core.findings import Finding
-from ..core.catalog import Catalog
+from ...module_utils.core.findings import Finding, Problem
+from ..core.catalog import Artifact, Catalog
 from ..core.node import Node
+from ..core.purpose import Purpose
 from ..core.settings import Settings
+from .parts import Repository
+
+Step = Callable[["Draft"], None]
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Draft:
     node: Node
     settings: Settings
     catalog: Catalog
-    # site, doctor, verify, upgrade, uninstall or bundle
-    purpose: str = "site"
+    purpose: Purpose = Purpose.SITE
     # Versions that this node's peers got: driver, flavor, cuda.
     pins: Mapping[str, str] = field(default_factory=dict)
     # The hosts of the groups all, gpu_nodes and kubernetes_control_plane.
@@ -28,6 +31,9 @@ class Draft:
     plan: dict[str, Any] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     space: dict[str, int] = field(default_factory=dict)
+    # What the wanted components ask of earlier ones, and the components that could not be planned.
+    asked: set[str] = field(default_factory=set)
+    refused: set[str] = field(default_factory=set)
     # Findings that this plan mends, beyond those that their kind says a component always does.
     repairs: set[str] = field(default_factory=set)
 
@@ -47,7 +53,17 @@ class Draft:
     def wants(self, *components: str) -> bool:
         return any(component in self.plan["components"] for component in components)
 
-    def need_file(self, section: str, version: str) -> dict[str, Any]:
+    def attempt(self, *steps: Step) -> bool:
+        """Take the steps in turn. The first that refuses ends them, and its problem becomes a finding."""
+        try:
+            for step in steps:
+                step(self)
+        except Problem as problem:
+            self.findings.append(problem.finding)
+            return False
+        return True
+
+    def need_file(self, section: str, version: str) -> Artifact:
         """The catalog's file for this node's processor, listed in the plan so that a bundle can hold it."""
         artifact = self.catalog.artifact(section, version, self.node.architecture)
         self._list("artifacts", artifact)
@@ -64,7 +80,7 @@ class Draft:
         """`name=version` also matches any revision of that version."""
         return [name for name in names if not self._installed(name)]
 
-    def need_repository(self, repository: dict[str, Any]) -> dict[str, Any]:
+    def need_repository(self, repository: Repository) -> Repository:
         self._list("repositories", repository)
         return repository
 
@@ -76,7 +92,7 @@ class Draft:
         """`folder` is one of those in the fact gpu_node.disks."""
         self.space[folder] = self.space.get(folder, 0) + mib
 
-    def need_download_space(self, artifact: dict[str, Any] | None, mib: int) -> None:
+    def need_download_space(self, artifact: Artifact | None, mib: int) -> None:
         if not artifact or artifact["name"] not in (self.node.system.get("downloads") or ()):
             self.need_space("/var/cache", mib)
 

@@ -28,8 +28,9 @@ def plan_platform(draft: Draft) -> None:
     )
 
 
-def _identity(draft: Draft) -> dict[str, str]:
-    return {key: draft.node.os[key] for key in ("id", "codename", "architecture")}
+def _identity(draft: Draft) -> dict[str, str | None]:
+    system = draft.node.os
+    return {"id": system["id"], "codename": system["codename"], "architecture": system["architecture"]}
 
 
 def check_gpus(draft: Draft) -> None:

@@ -1,23 +1,21 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""An order describes one build. Its name ends in a hash of its inputs, so equal inputs build nothing."""
+"""Writing the orders for what is built once for the fleet."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ..sources.products import Order, digest
+from ...module_utils.builds.order import Order
+from ..sources.products import digest
 from .draft import Draft
 
-COMPONENTS = {"openmpi": "openmpi", "wheel": "tensorflow", "environment": "tensorflow", "horovod": "horovod"}
 
-
-def new_order(draft: Draft, kind: str, label: str, inputs: dict[str, Any]) -> Order:
-    """`options` is for what the build needs to know but that does not change its product."""
+def new_order(draft: Draft, component: str, kind: str, label: str, inputs: dict[str, Any]) -> Order:
     name = f"{label}-{digest(inputs)}"
     return {
         "name": name,
         "kind": kind,
-        "component": COMPONENTS[kind],
+        "component": component,
         "inputs": inputs,
         "options": {},
         "prefix": None,
@@ -36,12 +34,12 @@ def place(draft: Draft, order: Order, files: Mapping[str, tuple[str, str]], pack
 
 
 def has_tree(draft: Draft, order: Order) -> bool:
-    return bool(draft.node.system["training"]["trees"].get(order["prefix"]) == order["name"])
+    return (order["prefix"], order["name"]) in draft.node.system["training"]["trees"].items()
 
 
 def platform_of(draft: Draft) -> str:
     return f"{draft.plan['platform']['name']}-{draft.node.architecture}"
 
 
-def package_names(draft: Draft, purpose: str) -> list[str]:
-    return list(draft.catalog.entry("training_packages", draft.plan["platform"]["family"])[purpose])
+def package_names(draft: Draft, use: str) -> list[str]:
+    return list(draft.catalog.entry("training_packages", draft.plan["platform"]["family"])[use])

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...module_utils.core.findings import Problem
 from . import node_files, outliers
-from .node_files import Record
+from .record import Record
 from .verdict import status_of
 
 Fleet = dict[str, Any]
@@ -46,13 +46,16 @@ def build(folder: Path) -> Fleet:
 
 def summarize(record: Record) -> Summary:
     """Every value gets its type here, so that a damaged file fails now and no output has to doubt one."""
-    facts, plan, settings = record["facts"] or {}, record["plan"] or {}, record["settings"] or {}
+    facts: dict[str, Any] = dict(record["facts"] or {})
+    plan, settings = record["plan"] or {}, record["settings"] or {}
     system = facts.get("gpu_node") or {}
     gpus = [_gpu(gpu) for gpu in facts.get("nvidia_gpus") or ()]
     expected = _number(settings.get("gpufleet_expected_gpus"))
     unchecked = {**(system.get("unchecked") or {}), **(record.get("unchecked") or {})}
     return {
-        **{key: record[key] for key in ("time", "purpose", "reachable", "findings", "proofs")},
+        **{
+            key: value for key, value in record.items() if key in ("time", "purpose", "reachable", "findings", "proofs")
+        },
         "facts_time": _text(record.get("facts_time")),
         "check_mode": bool(record.get("check_mode")),
         "groups": [str(group) for group in record["groups"]],

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...module_utils.core.files import locked, write_atomically
 from . import fleet, junit, node_files, page, prometheus
+from .record import Record
 
 LOCK_WAIT_SECONDS = 600
 
@@ -19,10 +20,10 @@ def resolve(setting: str | None) -> Path:
 
 def publish(
     folder: Path,
-    records: Iterable[node_files.Record],
+    records: Iterable[Record],
     findings_url: str | None = None,
     skipped: Iterable[dict[str, str]] = (),
-    note: Callable[[node_files.Record], node_files.Record] = lambda record: record,
+    note: Callable[[Record], Record] = lambda record: record,
     earlier: Path | None = None,
 ) -> fleet.Fleet:
     """Save these nodes, then rebuild the fleet's files from every node in the folder.

@@ -10,11 +10,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...module_utils.core.findings import finding
+from ...module_utils.core.findings import Proof, finding
 from ...module_utils.gpu.burn_in import NAME as BURN_IN
+from ...module_utils.gpu.gpus import Gpu
 from ..core.finding_catalog import completed, kinds
+from .record import Record
 
-Record = dict[str, Any]
 History = dict[str, Any]
 Failure = dict[str, Any]
 Card = dict[str, str | None]
@@ -48,8 +49,8 @@ def missing_cards(record: Record, history: History) -> list[Card]:
     return [card for card in history["gpus"] if card["pci_address"] not in present]
 
 
-def _gpus(record: Record) -> list[dict[str, Any]]:
-    return record["facts"].get("nvidia_gpus") or []
+def _gpus(record: Record) -> list[Gpu]:
+    return (record["facts"] and record["facts"].get("nvidia_gpus")) or []
 
 
 def _cards(record: Record, before: History) -> list[Card]:
@@ -114,18 +115,18 @@ def _is_disproved(failure: Failure, record: Record) -> bool:
     return dropped and proof["name"] != BURN_IN and _all_passed(tried)
 
 
-def _all_passed(proofs: list[dict[str, Any]]) -> bool:
+def _all_passed(proofs: list[Proof]) -> bool:
     return {item["status"] for item in proofs} == {"passed"}
 
 
-def _proved_gpu(failure: Failure, record: Record) -> dict[str, Any] | None:
+def _proved_gpu(failure: Failure, record: Record) -> Gpu | None:
     """The failure's GPU as the node has it now, which may be in another slot."""
     card = failure["gpu"]
     keys = [key for key in ("uuid", "pci_address") if card and card[key]]
     return next((gpu for key in keys for gpu in _gpus(record) if gpu.get(key) == card[key]), None)
 
 
-def _gpu_of(proof: dict[str, Any], record: Record) -> dict[str, Any] | None:
+def _gpu_of(proof: Proof, record: Record) -> Gpu | None:
     for gpu in _gpus(record):
         names = [gpu["pci_address"], gpu.get("uuid"), *(unit.get("uuid") for unit in gpu.get("mig_devices") or ())]
         if proof["subject"] in names or proof.get("pci_address") == gpu["pci_address"]:

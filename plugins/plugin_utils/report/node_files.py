@@ -8,17 +8,17 @@ import json
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
 
 from ...module_utils.core.files import write_atomically
 from ...module_utils.core.findings import Problem, finding, redact
+from ...module_utils.facts.node import Facts
 from ..core.finding_catalog import SEVERITIES
 from ..core.node import FACT_KEYS, Node
 from ..core.run_state import RunState, all_findings
+from .record import Record
 from .verdict import judged
-
-Record = dict[str, Any]
 
 FORMAT = 1
 MAX_FILE_MIB = 16
@@ -61,13 +61,13 @@ def new_record(
         "settings": plan.pop("settings", None) if plan else None,
         "plan": plan,
         "facts_time": time if observed else None,
-        "facts": {key: facts.get(key) for key in FACT_KEYS} if observed else None,
+        "facts": cast(Facts, {key: facts.get(key) for key in FACT_KEYS}) if observed else None,
     }
 
 
 def node_of(record: Record) -> Node:
     """The node as the planner reads it. The record must have facts."""
-    return Node.from_facts(record["name"], record["facts"], tuple(record["groups"]))
+    return Node.from_facts(record["name"], record["facts"] or {}, tuple(record["groups"]))
 
 
 def file_of(folder: Path, host: str) -> Path:
@@ -89,9 +89,14 @@ def with_earlier(folder: Path, record: Record) -> Record:
     except (Problem, AttributeError, KeyError, TypeError) as error:
         message = "The node's earlier file could not be read, so a failure that stood there is forgotten."
         lost = finding("node-file-damaged", message, [str(error)], "Run verify on this node.", "warning")
-        record, earlier = judged(dict(record, findings=[*record["findings"], lost]), None), None
+        record, earlier = judged({**record, "findings": [*record["findings"], lost]}, None), None
     if earlier and record["facts"] is None:
-        return dict(record, **{key: earlier.get(key) for key in ("facts", "facts_time", "settings")})
+        return {
+            **record,
+            "facts": earlier["facts"],
+            "facts_time": earlier.get("facts_time"),
+            "settings": earlier["settings"],
+        }
     return record
 
 
@@ -132,7 +137,7 @@ def read(path: Path) -> Record:
     return record
 
 
-def _check_shape(record: Record) -> None:
+def _check_shape(record: dict[str, Any]) -> None:
     for key, expected in FIELD_TYPES.items():
         if key not in record or not isinstance(record[key], expected):
             raise _damaged(f"the field {key} is missing or of the wrong type")

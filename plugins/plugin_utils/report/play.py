@@ -2,32 +2,36 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """From the variables of a play's hosts to their node records."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from ...module_utils.core.findings import finding
+from ..core.barrier import Barrier
 from ..core.collection import plain
 from ..core.node import FACTS
+from ..core.purpose import Purpose
 from ..core.run_state import RunState, all_findings, new_run, with_result
 from . import node_files
+from .record import Record
 
-# The role registers the action's result under this name.
-RESULT = "_report_written"
+
+def note_failed(hosts: Iterable[str]) -> None:
+    """These hosts have their report, and leave the play for the errors in it."""
+    for host in hosts:
+        Barrier("reported").sign(host, {})
 
 
 def dropped_hosts(variables: Mapping[str, Any]) -> list[str]:
-    """Hosts that left the run without a report; those that an earlier report failed have had theirs."""
-    alive = set(variables["ansible_play_hosts"])
-    gone = [str(host) for host in variables["ansible_play_hosts_all"] if host not in alive]
-    return [host for host in gone if host not in variables["hostvars"].raw_get(host).get(RESULT, {}).get("errors", {})]
+    """Hosts that left the run without a report."""
+    accounted = {*variables["ansible_play_hosts"], *Barrier("reported").entries()}
+    return [str(host) for host in variables["ansible_play_hosts_all"] if host not in accounted]
 
 
 def records(
-    variables: Mapping[str, Any], hosts: Mapping[str, str], folder: Path, check_mode: bool
-) -> Iterator[node_files.Record]:
-    """One record for each host, which is `finished`, `unfinished` or `dropped`."""
-    purpose = plain(variables.get("_gpufleet_purpose"))
+    variables: Mapping[str, Any], hosts: Mapping[str, str], folder: Path, check_mode: bool, purpose: Purpose | None
+) -> Iterator[Record]:
+    """One record for each host, which is `finished`, `unfinished` or `dropped`. Only our playbooks give a purpose."""
     for host, state in hosts.items():
         # Facts are never templates, and reading each of them through the templar is most of a report's time.
         own = variables["hostvars"].raw_get(host)
@@ -39,9 +43,9 @@ def records(
         yield node_files.new_record(host, _closed(run, state, purpose), facts, plain(own["group_names"]), check_mode)
 
 
-def _closed(run: RunState | None, state: str, purpose: str | None) -> RunState:
+def _closed(run: RunState | None, state: str, purpose: Purpose | None) -> RunState:
     """Add what the node's own run state cannot know: that its run did not reach the end."""
-    examined, run = run is not None, run or new_run(purpose or "site")
+    examined, run = run is not None, run or new_run(purpose or Purpose.SITE)
     if state == "dropped" and purpose:
         # Our playbooks rescue every failure, so only a lost connection takes a host out of them.
         item = finding("node-unreachable", "The connection was lost during the run, which is unfinished on this node.")

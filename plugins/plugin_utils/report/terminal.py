@@ -10,6 +10,7 @@ from ansible import constants
 from ansible.utils.display import Display
 
 from ...module_utils.core.findings import Finding
+from ..core.purpose import READ_ONLY
 from .fleet import Fleet, Summary, gpu_text
 from .text import by_cause, one_line, some
 
@@ -67,7 +68,7 @@ def _version(node: Summary, section: str) -> str | None:
 
 
 def _is_forecast(node: Summary) -> bool:
-    return bool(node["check_mode"]) and node["purpose"] not in ("doctor", "verify") and node["status"] != "failed"
+    return bool(node["check_mode"]) and node["purpose"] not in READ_ONLY and node["status"] != "failed"
 
 
 def _changes(nodes: Mapping[str, Summary]) -> Iterator[str]:
@@ -83,7 +84,7 @@ def _changes(nodes: Mapping[str, Summary]) -> Iterator[str]:
 def _cause(severity: str, kind: str, cases: list[tuple[str, Finding]]) -> Iterator[str]:
     wordings: dict[tuple[str, str, tuple[str, ...]], list[tuple[str, Finding]]] = defaultdict(list)
     for name, item in cases:
-        wordings[item["fix"], item["message"], tuple(map(str, item["evidence"]))].append((name, item))
+        wordings[item["fix"] or "", item["message"], tuple(map(str, item["evidence"]))].append((name, item))
     shown = sorted(list(wordings)[:MAX_WORDINGS], key=lambda wording: wording[0])
     names = list(dict.fromkeys(name for name, _finding in cases))
     yield one_line(f"{severity.upper()} {kind} on {some(names, MAX_NAMES)}")

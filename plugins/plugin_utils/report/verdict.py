@@ -6,9 +6,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...module_utils.core.findings import Finding, finding
+from ...module_utils.facts.node import Facts, NodeFacts
 from ..core.finding_catalog import completed
+from ..core.purpose import Purpose
 from . import history
-from .history import History, Record
+from .history import History
+from .record import Record
 
 # Not knowing these cannot hide a fault of the GPUs or their driver.
 HARMLESS_GAPS = ("MPI", "conda environments", "kernel compiler", "Secure Boot")
@@ -18,11 +21,11 @@ def judged(record: Record, earlier: Record | None) -> Record:
     """The record with its history, and with a finding for whatever else keeps the node from being healthy."""
     known = history.after(record, history.of(earlier))
     findings = record["findings"] + list(_standing(record, known))
-    if record["facts"]:
-        findings += _lost_gpus(record, known, findings)
+    if facts := record["facts"]:
+        findings += _lost_gpus(record, known, findings) if facts.get("nvidia_gpus") is not None else []
         if not any(item["severity"] == "error" for item in findings):
-            findings += [*_unread(record), *_unproved(record, known)]
-    return dict(record, findings=completed(findings), history=known)
+            findings += [*_unread(facts["gpu_node"]), *_unproved(record, facts, known)]
+    return {**record, "findings": completed(findings), "history": known}
 
 
 def status_of(node: Mapping[str, Any]) -> str:
@@ -41,10 +44,17 @@ def errors_of(node: Mapping[str, Any], strict: bool = False) -> list[str]:
     return list(dict.fromkeys(errors or failed))
 
 
+def fails_the_run(node: Mapping[str, Any]) -> list[str]:
+    """A broken node must be possible to clear, so `uninstall` succeeds under a failure that stands."""
+    own = [item for item in node["findings"] if "since" not in item or node["purpose"] != Purpose.UNINSTALL]
+    return errors_of({**node, "findings": own}, node["strict"])
+
+
 def _standing(record: Record, known: History) -> Iterator[Finding]:
     """Those that this run has not found again by itself."""
     for failure in known["standing"]:
-        item, address = failure["finding"], (failure["gpu"] or {}).get("pci_address") or ""
+        item: Finding = failure["finding"]
+        address = (failure["gpu"] or {}).get("pci_address") or ""
         if failure["proof"]:
             again = any(p["name"] == failure["proof"]["name"] and p["status"] == "failed" for p in record["proofs"])
         else:
@@ -53,11 +63,11 @@ def _standing(record: Record, known: History) -> Iterator[Finding]:
         if not again:
             message = f"{item['message']} That was on {failure['since'][:10]}, and no proof has cleared it since."
             fix = item["fix"] if failure["proof"] else f"{item['fix']} Then run verify, which clears this if it passes."
-            yield dict(item, message=message, fix=fix, since=failure["since"])
+            yield {**item, "message": message, "fix": fix, "since": failure["since"]}
 
 
 def _lost_gpus(record: Record, known: History, findings: list[Finding]) -> list[Finding]:
-    lost = history.missing_cards(record, known) if record["facts"].get("nvidia_gpus") is not None else []
+    lost = history.missing_cards(record, known)
     if not lost or any(item["id"] == "gpu-off-bus" for item in findings):
         return []
     message = f"The node has {len(known['gpus']) - len(lost)} GPUs, and it had {len(known['gpus'])}."
@@ -66,8 +76,7 @@ def _lost_gpus(record: Record, known: History, findings: list[Finding]) -> list[
     ]
 
 
-def _unread(record: Record) -> Iterator[Finding]:
-    system = record["facts"]["gpu_node"]
+def _unread(system: NodeFacts) -> Iterator[Finding]:
     said = (*HARMLESS_GAPS, *(system.get("failed_collectors") or ()))
     gaps = {what: why for what, why in (system.get("unchecked") or {}).items() if what not in said}
     if gaps:
@@ -75,15 +84,17 @@ def _unread(record: Record) -> Iterator[Finding]:
         yield finding("not-checked", message, [f"{what}: {why}" for what, why in sorted(gaps.items())])
 
 
-def _unproved(record: Record, known: History) -> Iterator[Finding]:
+def _unproved(record: Record, facts: Facts, known: History) -> Iterator[Finding]:
     faults = sorted({item["id"] for item in record["findings"] if item.get("awaits_repair")})
     tried = {item["status"] for item in record["proofs"]}
-    driver = record["facts"]["nvidia_driver"].get("loaded_version")
-    changed = record["purpose"] == "site" and not record.get("check_mode") and (record["plan"] or {}).get("changes")
+    driver = facts["nvidia_driver"].get("loaded_version")
+    changed = (
+        record["purpose"] == Purpose.SITE and not record.get("check_mode") and (record["plan"] or {}).get("changes")
+    )
     if faults:
         message = f"The node does not work until the plan is applied and proved: {', '.join(faults)}."
         yield finding("not-proved", message, fix="Run the playbook without --check, and to its end.")
     elif "busy" in tried and (known["proved"] or {}).get("driver") != driver:
         yield finding("not-proved", f"Every GPU was busy, and none has ever been proved with driver {driver}.")
-    elif changed and not tried and record["facts"].get("nvidia_gpus"):
+    elif changed and not tried and facts.get("nvidia_gpus"):
         yield finding("not-proved", "The run changed the node, and no proof ran afterwards.")

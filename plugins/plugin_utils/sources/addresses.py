@@ -16,10 +16,9 @@ from ...module_utils.core.files import locked, read_text, sha256_of, write_atomi
 from ...module_utils.core.findings import Problem
 from ...module_utils.sources import fetch, mirror
 from ...module_utils.sources.registry import parse_image, save_image
+from ..core.catalog import Artifact
 from ..core.settings import Settings
 from .python_index import PYPI, fetch_from_index
-
-Artifact = dict[str, Any]
 
 
 def mirrored(url: str, settings: Settings) -> str:
@@ -58,7 +57,7 @@ def package_artifact(name: str) -> Artifact | None:
     artifact = {"name": unquote(urlsplit(url).path).rsplit("/", 1)[-1], "url": url, "sha256": sha256}
     if has_sum or not artifact["name"].endswith(".rpm"):
         return checked_artifact(artifact)
-    return dict(artifact, sha256=None)
+    return Artifact(name=artifact["name"], url=url, sha256=None)
 
 
 def address_of(artifact: Artifact, settings: Settings) -> str | None:

@@ -14,7 +14,8 @@ from typing import Any
 
 from ...module_utils.core.findings import Problem, redact
 from ...module_utils.sources.registry import parse_image
-from .addresses import Artifact, remembered_sha256
+from ..core.catalog import Artifact
+from .addresses import remembered_sha256
 
 FORMAT = 1
 MANIFEST = "manifest.json"

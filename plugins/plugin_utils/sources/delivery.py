@@ -15,8 +15,9 @@ from ...module_utils.core.findings import Problem
 from ...module_utils.core.ledger import CACHE_DIR
 from ...module_utils.sources.fetch import require_room
 from ..core.action import Action, Result
+from ..core.catalog import Artifact
 from ..core.settings import Settings
-from .addresses import Artifact, address_of, cached_here, source_arguments
+from .addresses import address_of, cached_here, source_arguments
 from .bundle import Bundle
 
 # A module asks for an index, then for what the index names; more rounds mean that files do not arrive.
@@ -34,10 +35,6 @@ class SourceAction(Action):
     @functools.cached_property
     def bundle(self) -> Bundle | None:
         return Bundle(self.wanted["gpufleet_bundle"]) if self.wanted["gpufleet_bundle"] else None
-
-    @property
-    def plan(self) -> Mapping[str, Any]:
-        return (self.fact("gpufleet_run") or {}).get("plan") or {}
 
     def with_sources(self, name: str, /, **arguments: Any) -> Result:
         """Run one of the modules that take SOURCE_OPTIONS."""

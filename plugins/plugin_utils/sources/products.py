@@ -7,17 +7,17 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...module_utils.builds.layout import read_json
+from ...module_utils.builds.order import Order
 from ...module_utils.core.files import sha256_of
 from ...module_utils.core.findings import Problem
 from ...module_utils.core.versions import at_least
 from ..core.settings import Settings
 
-Order = dict[str, Any]
 MANIFEST = "manifest.json"
 IN_BUNDLE = "builds"
 # These are resolved or compiled from what they download, so a bundle must carry them ready made.
@@ -75,20 +75,10 @@ def store(manifest: dict[str, Any], settings: Settings, fetch: Callable[[str], N
         partial.rename(cache / names[0])
 
 
-def orders_in(plan: Mapping[str, Any]) -> Iterator[Order]:
-    """The products that a node of this plan ends up with."""
-    if plan.get("openmpi"):
-        yield plan["openmpi"]["build"]
-    for environment in plan.get("environments") or ():
-        yield environment["build"]
-        if environment["horovod"]:
-            yield environment["horovod"]["build"]
-
-
-def export(plan: Mapping[str, Any], settings: Settings, bundle: str | Path) -> list[Path]:
-    """Copy a plan's products into a bundle, and return the files. Open MPI and Horovod can also be built offline."""
+def export(orders: Iterable[Order], settings: Settings, bundle: str | Path) -> list[Path]:
+    """Copy the products into a bundle, and return the files. Open MPI and Horovod can also be built offline."""
     files = []
-    for order in orders_in(plan):
+    for order in orders:
         product = find(order, dict(settings, gpufleet_bundle=None))
         if not product and order["kind"] in NEED_NETWORK:
             raise not_built(order)

@@ -2,6 +2,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """What doctor saw on a node, written as its host variables. See docs/adopting.md."""
 
+import codecs
 import hashlib
 import json
 import re
@@ -21,7 +22,7 @@ from ..core.settings import Settings
 
 BEGIN = "# BEGIN gpufleet: as doctor found the node. Adopting again rewrites these lines, unless you edit them."
 END = "# END gpufleet"
-OUR_LINES = re.compile(rf"(?:^|(?<=\ufeff))# BEGIN gpufleet[^\n]*\n(.*?)^{END} ?(\w*)\r?$\n?", re.MULTILINE | re.DOTALL)
+OUR_LINES = re.compile(rf"^# BEGIN gpufleet[^\n]*\n(.*?)^{END} ?(\w*)\r?$\n?", re.MULTILINE | re.DOTALL)
 # In the order in which Ansible looks for a host's variables; it reads only the first that it finds.
 ENDINGS = ("", ".yml", ".yaml", ".json")
 NAME_IN_FOLDER = "gpufleet.yml"
@@ -82,7 +83,8 @@ def write(folder: Path, host: str, variables: Mapping[str, Any]) -> list[str]:
     if own_keys is None or _keys(after) != own_keys + list(ours):
         raise _refused(f"Lines cannot be added to {path}: it is encrypted, or not a plain YAML mapping.")
     if after != before and not (ours and _joined("", ours) in before.replace("\r\n", "\n")):
-        write_atomically(str(path), after.encode(errors="surrogateescape"), _mode_of(path))
+        mark = codecs.BOM_UTF8 if path.exists() and path.read_bytes().startswith(codecs.BOM_UTF8) else b""
+        write_atomically(str(path), mark + after.encode(errors="surrogateescape"), _mode_of(path))
     return [name for name in variables if name in taken]
 
 
@@ -95,7 +97,7 @@ def lines_of(variables: Mapping[str, Any]) -> list[str]:
 
 def _joined(theirs: str, variables: Mapping[str, Any]) -> str:
     newline = "\r\n" if "\r\n" in theirs else "\n"
-    start = theirs if theirs.endswith("\n") or not theirs.strip("\ufeff") else theirs + newline
+    start = theirs if theirs.endswith("\n") or not theirs else theirs + newline
     return start + newline.join([BEGIN, *lines_of(variables), f"{END} {_sum_of(lines_of(variables))}", ""])
 
 
@@ -125,7 +127,7 @@ def _is_read(path: Path) -> bool:
 
 
 def _text_of(path: Path) -> str:
-    return path.read_bytes().decode(errors="surrogateescape") if path.exists() else ""
+    return path.read_bytes().decode("utf-8-sig", "surrogateescape") if path.exists() else ""
 
 
 def _mode_of(path: Path) -> int:

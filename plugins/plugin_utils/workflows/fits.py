@@ -12,14 +12,15 @@ from ...module_utils.core.commands import NOT_FOUND, Result
 from ...module_utils.core.findings import Problem
 from ...module_utils.facts import node
 from ...module_utils.gpu import gpus
-from ...module_utils.gpu.models import DEVICES, VENDOR, model_of
+from ...module_utils.gpu.models import DEVICES, model_of
 from ...module_utils.system.host import Host
-from ..core import settings
+from ...module_utils.system.pci import VENDOR
+from ..components import ALL
 from ..core.catalog import Catalog
 from ..core.node import Node
 from ..core.spelling import nearest
 from ..planner.draft import Draft
-from ..planner.plan import make_plan
+from .planning import make_plan
 
 WISHES = {"driver": "nvidia_driver_version", "flavor": "nvidia_driver_flavor", "cuda": "cuda_version"}
 ANSWER_FIELDS = ("version", "flavor", "reason")
@@ -46,7 +47,7 @@ def answer(
     catalog = Catalog(catalog_overlay)
     cards = [_gpu(name, slot, catalog) for slot, name in enumerate(gpu_names.split(","))]
     bare = Node.from_facts("imagined", bare_facts(cards, question, catalog), ("gpu_nodes",))
-    draft = make_plan(Draft(bare, settings.read(_variables(question)), catalog))
+    draft = make_plan(Draft(node=bare, settings=ALL.read_settings(_variables(question)), catalog=catalog))
     findings = [item for item in draft.findings if item["severity"] != "info"]
     for item in findings:
         if item["id"] in ("setting-invalid", "version-unknown", "internal-error"):
@@ -73,7 +74,7 @@ def bare_facts(cards: list[dict[str, Any]], question: Mapping[str, Any], catalog
     if not isinstance(release, str) or not re.match(r"\d+\.\d+", release):
         raise Problem("setting-invalid", f"Give the kernel of {name} as a release in quotes, such as kernel='6.8'.")
     with tempfile.TemporaryDirectory() as empty:
-        facts = node.collect(EmptyHost(empty))
+        facts: dict[str, Any] = dict(node.collect(EmptyHost(empty)))
     system, switched = facts["gpu_node"], bool(question.get("nvswitch"))
     system["os"].update(id=platform["ids"][0], version=platform["version"], architecture=question["architecture"])
     system["os"].update(codename=stock.get("codename"), glibc=stock.get("glibc"))
@@ -97,7 +98,7 @@ def _gpu(name: str, slot: int, catalog: Catalog) -> dict[str, Any]:
     if not model:
         raise Problem("setting-invalid", f"The GPU {pci_id} is not known. Describe it in gpufleet_catalog.gpus.")
     return {
-        **{field: model.get(field) for field in gpus.FIELDS},
+        **{field: model.get(field) for field in gpus.Gpu.__annotations__},
         "name": model.get("name") or pci_id,
         "pci_id": pci_id,
         "pci_address": f"0000:{slot + 1:02x}:00.0",

@@ -12,11 +12,14 @@ from ...module_utils.core.outcome import as_problem
 from ..core import lock
 from ..core.collection import plain
 from ..core.finding_catalog import completed
-from ..report.node_files import Record, node_of
+from ..core.purpose import Purpose
+from ..core.settings import Settings
+from ..report.node_files import node_of
+from ..report.record import Record
 from ..report.verdict import errors_of
 from . import adopt
 
-LOCKING_PURPOSES = ("site", "upgrade")
+LOCKING_PURPOSES = (Purpose.SITE, Purpose.UPGRADE)
 INVENTORY_VARIABLES = ("inventory_dir", "inventory_file", "ansible_inventory_sources")
 
 
@@ -29,12 +32,13 @@ class InventoryUpdate:
         self._adopted: Counter[Path] = Counter()
 
     def note(self, record: Record) -> Record:
-        if record["facts_time"] != record["time"] or not record["plan"] or record["check_mode"]:
+        plan, settings = record["plan"], record["settings"]
+        if record["facts_time"] != record["time"] or not plan or not settings or record["check_mode"]:
             return record
         if record["purpose"] in LOCKING_PURPOSES and not errors_of(record):
-            self._lock(record)
-        if record["purpose"] == "doctor" and record["settings"]["gpufleet_adopt"]:
-            return dict(record, findings=completed([*record["findings"], *self._adopt(record)]))
+            self._lock(record, settings, plan)
+        if record["purpose"] == Purpose.DOCTOR and settings["gpufleet_adopt"]:
+            return {**record, "findings": completed([*record["findings"], *self._adopt(record, settings)])}
         return record
 
     def finish(self) -> Iterator[str]:
@@ -48,24 +52,21 @@ class InventoryUpdate:
         for folder, count in self._adopted.items():
             yield f"Adopted {count} of the nodes in {folder}. Review the files and commit them."
 
-    def _lock(self, record: Record) -> None:
-        path = lock.path_of(record["settings"], self._inventory(record)["inventory_dir"])
-        entry = lock.entry_of(node_of(record), record["settings"], record["plan"])
+    def _lock(self, record: Record, settings: Settings, plan: dict[str, Any]) -> None:
+        path = lock.path_of(settings, self._inventory(record)["inventory_dir"])
+        entry = lock.entry_of(node_of(record), settings, plan)
         if path and entry:
             self._entries[path][record["name"]] = entry
 
-    def _adopt(self, record: Record) -> Iterator[Finding]:
-        variables, chosen = (
-            adopt.variables_of(node_of(record), record["settings"]),
-            record["settings"]["gpufleet_adopt_dir"],
-        )
+    def _adopt(self, record: Record, settings: Settings) -> Iterator[Finding]:
+        variables, chosen = adopt.variables_of(node_of(record), settings), settings["gpufleet_adopt_dir"]
         if not variables:
             return
         try:
             folder = Path(chosen).expanduser().absolute() if chosen else adopt.default_folder(self._inventory(record))
             left_out = adopt.write(folder, record["name"], variables)
         except (OSError, Problem) as error:
-            yield dict(as_problem(error).finding, evidence=adopt.lines_of(variables))
+            yield {**as_problem(error).finding, "evidence": adopt.lines_of(variables)}
             return
         self._adopted[folder] += 1
         if left_out:

@@ -2,24 +2,23 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """What `uninstall` removes from a node, and whether it may."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 from ...module_utils.core.findings import Problem, finding
+from ..components import ALL
 from ..components.driver.plan import installed_by_us
 from ..planner.draft import Draft
 
-# The reverse of the order of installation. The ledger's `kernel` is not here: the node may be running it.
-ORDER = ("jupyter", "horovod", "tensorflow", "openmpi", "device_plugin", "kubernetes", "containers", "cuda", "driver")
-# What a component cannot work without, however indirectly.
-NEEDS = {
-    "jupyter": ("containers", "driver"),
-    "horovod": ("tensorflow", "openmpi", "cuda", "driver"),
-    "tensorflow": ("cuda", "driver"),
-    "device_plugin": ("containers", "driver"),
-    "kubernetes": ("containers",),
-    "containers": ("driver",),
-    "cuda": ("driver",),
-}
+
+class UninstallPlan(TypedDict):
+    # In the order in which they go. The ledger's `kernel` is no component, and stays: the node may be running it.
+    components: list[str]
+    leaves_cluster_objects: bool
+    shared_packages: list[str]
+    keep_files: list[str]
+
+
+SECTIONS = {"uninstall": UninstallPlan | None}
 
 
 def plan_uninstall(draft: Draft) -> None:
@@ -33,8 +32,8 @@ def plan_uninstall(draft: Draft) -> None:
         fix = "Name the components, or unset the variable to remove all that site would install."
         raise Problem("setting-invalid", "uninstall_components is empty, so nothing is removed.", fix=fix)
     wanted = draft.select(named or draft.plan["components"])
-    going = [name for name in ORDER if name in wanted and node.is_ours(name)]
-    staying = [name for name in ORDER if name not in wanted and node.is_ours(name)]
+    ours = [name for name in reversed(ALL.by_name) if node.is_ours(name)]
+    going, staying = [name for name in ours if name in wanted], [name for name in ours if name not in wanted]
     if wanted and not draft.settings["gpufleet_allow_uninstall"]:
         message = f"Uninstalling {', '.join(going or wanted)} needs consent."
         raise Problem("uninstall-not-allowed", message)
@@ -47,19 +46,19 @@ def plan_uninstall(draft: Draft) -> None:
         draft.will(f"uninstall {', '.join(going)}")
     if staying:
         draft.findings.append(finding("uninstall-kept", f"These components stay: {', '.join(staying)}."))
-    draft.plan["uninstall"] = {
+    section: UninstallPlan = {
         "components": going,
         "leaves_cluster_objects": "device_plugin" in going and "kubernetes" in node.schedulers,
         "shared_packages": platform["build_packages"] + platform["toolkit_packages"] + platform["archive_packages"],
         "keep_files": _signing_files(platform),
     }
+    draft.plan["uninstall"] = section
 
 
 def _needs(draft: Draft, name: str) -> list[str]:
     """A driver that is not ours stays anyway."""
     node = draft.node
-    cuda_aware = draft.settings["openmpi_cuda"] or (node.system.get("training") or {}).get("openmpi_cuda")
-    needs = ("cuda", "driver") if name == "openmpi" and cuda_aware else NEEDS.get(name, ())
+    needs = ALL.by_name[name].needs(draft)
     installed = {"version": node.driver["runfile_version"], "method": node.driver["install_method"]}
     return [other for other in needs if other != "driver" or installed_by_us(node, installed)]
 

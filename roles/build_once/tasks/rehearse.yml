@@ -1,20 +1,17 @@
 ---
 # Part of preflight: only the controller knows whether a build is needed, and the build host may be outside the fleet.
 - name: Find out whether the environments can be built
-  vars:
-    _build_once_wheels: "{{ gpufleet_plan.environments | map(attribute='wheel') | select | list }}"
-    _build_once_rehearsed: "{{ _build_once_wheels + gpufleet_plan.environments | map(attribute='build') | list }}"
   block:
     - name: Say what this node will lack
       gpufleet.stack.build_once:
         step: ask
-        orders: "{{ _build_once_rehearsed }}"
+        orders: "{{ gpufleet_plan.tensorflow.wheels + gpufleet_plan.tensorflow.builds }}"
         rehearsal: true
 
     - name: Choose the node that would build for all
       gpufleet.stack.build_once:
         step: choose
-        orders: "{{ _build_once_wheels }}"
+        orders: "{{ gpufleet_plan.tensorflow.wheels }}"
         rehearsal: true
       register: _build_once_chosen
 
@@ -29,5 +26,5 @@
     - name: Stop the nodes that would wait for it
       gpufleet.stack.build_once:
         step: take
-        orders: "{{ _build_once_wheels }}"
+        orders: "{{ gpufleet_plan.tensorflow.wheels }}"
         rehearsal: true

@@ -11,14 +11,14 @@
   block:
     - name: Install each missing toolkit
       ansible.builtin.include_tasks: toolkit.yml
-      loop: "{{ gpufleet_plan.toolkits | selectattr('install') | list }}"
+      loop: "{{ gpufleet_plan.missing_toolkits }}"
       loop_control:
         loop_var: _cuda_toolkit
         label: "{{ _cuda_toolkit.version }}"
 
     - name: Install each missing cuDNN and NCCL
       ansible.builtin.include_tasks: library.yml
-      loop: "{{ gpufleet_plan.libraries | selectattr('install') | list }}"
+      loop: "{{ gpufleet_plan.missing_libraries }}"
       loop_control:
         loop_var: _cuda_library
         label: "{{ _cuda_library.name }} {{ _cuda_library.version }}"

@@ -13,12 +13,12 @@
     name: gpufleet.stack.build_once
     rolespec_validate: false
   vars:
-    _build_once_orders: "{{ gpufleet_plan.environments | selectattr('horovod') | map(attribute='horovod.build') | list }}"
-  when: _build_once_orders | selectattr('missing') | list | length > 0
+    _build_once_orders: "{{ gpufleet_plan.horovod.builds }}"
+  when: _build_once_orders | length > 0
 
 - name: Install it, and put the environments to use
   gpufleet.stack.training_environment:
-    environments: "{{ gpufleet_plan.environments | selectattr('horovod') | list }}"
+    environments: "{{ gpufleet_plan.horovod.environments }}"
 
 - name: Introduce the node to the others
   gpufleet.stack.mpi_peers:

@@ -15,8 +15,14 @@
   when: not ansible_check_mode
   block:
     - name: Reboot
-      ansible.builtin.reboot:
-        reboot_timeout: "{{ gpufleet_plan.settings.gpufleet_reboot_timeout }}"
+      ansible.builtin.include_role:
+        name: gpufleet.stack.nvidia_driver
+        tasks_from: reboot
+        rolespec_validate: false
+      vars:
+        _nvidia_driver_reboot_reason:  # noqa: var-naming[no-role-prefix]
+          id: reboot-required
+          message: The node has to boot kernel {{ gpufleet_plan.kernel.release }}.
 
     - name: Observe and plan again
       ansible.builtin.include_role:

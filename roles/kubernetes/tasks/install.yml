@@ -2,19 +2,19 @@
 - name: Add the Kubernetes repository
   gpufleet.stack.repository:
     component: kubernetes
-    repository: "{{ gpufleet_plan.kubernetes.repository }}"
-  when: gpufleet_plan.kubernetes.repository is not none
+    repository: "{{ _kubernetes_member.repository }}"
+  when: _kubernetes_member.repository is not none
 
 - name: Install kubeadm, kubectl and the kubelet, and hold them
   gpufleet.stack.packages:
     component: kubernetes
-    names: "{{ gpufleet_plan.kubernetes.packages }}"
+    names: "{{ _kubernetes_member.packages }}"
     hold: true
-  when: gpufleet_plan.kubernetes.packages | length > 0
+  when: _kubernetes_member.packages | length > 0
 
 - name: Load the images that the kubelet cannot pull itself
   gpufleet.stack.image:
     component: kubernetes
     engine: containerd
     reference: "{{ item }}"
-  loop: "{{ gpufleet_plan.kubernetes.preload }}"
+  loop: "{{ _kubernetes_member.preload }}"

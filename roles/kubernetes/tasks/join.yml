@@ -5,13 +5,10 @@
   throttle: 8
   register: _kubernetes_cluster
 
-- name: Plan for the cluster's version
-  ansible.builtin.set_fact:
-    gpufleet_plan: "{{ _kubernetes_cluster.plan }}"  # noqa: var-naming[no-role-prefix]
-  when: _kubernetes_cluster.plan is defined
-
-- name: Install Kubernetes
+- name: Install Kubernetes at that version
   ansible.builtin.import_tasks: install.yml
+  vars:
+    _kubernetes_member: "{{ _kubernetes_cluster.member }}"
 
 - name: Join with a token of this node's own
   block:
@@ -26,9 +23,9 @@
     - name: Run kubeadm join on further control planes, one at a time as etcd requires
       gpufleet.stack.kubeadm: &join
         step: join
-        documents: "{{ gpufleet_plan.kubernetes.documents }}"
-        patches: "{{ gpufleet_plan.kubernetes.patches }}"
-        resume: "{{ gpufleet_plan.kubernetes.resume }}"
+        documents: "{{ _kubernetes_cluster.member.documents }}"
+        patches: "{{ _kubernetes_cluster.member.patches }}"
+        resume: "{{ _kubernetes_cluster.member.resume }}"
         cluster_info: "{{ _kubernetes_cluster.cluster_info }}"
         token: "{{ _kubernetes_token.token }}"
         authority: "{{ _kubernetes_token.authority }}"

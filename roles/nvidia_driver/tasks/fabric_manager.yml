@@ -1,37 +1,37 @@
 ---
 - name: Install what unpacks it, and the InfiniBand tools that NVLink 5 needs
   gpufleet.stack.packages:
-    names: "{{ gpufleet_plan.fabric_manager.packages }}"
+    names: "{{ _nvidia_driver_side.fabric_manager.packages }}"
     component: driver
-  when: gpufleet_plan.fabric_manager.packages | length > 0
+  when: _nvidia_driver_side.fabric_manager.packages | length > 0
 
 - name: Install the NVLink subnet manager
-  when: gpufleet_plan.fabric_manager.nvlsm is not none
+  when: _nvidia_driver_side.fabric_manager.nvlsm is not none
   block:
     - name: Download the subnet manager
       gpufleet.stack.download:
-        artifact: "{{ gpufleet_plan.fabric_manager.nvlsm }}"
+        artifact: "{{ _nvidia_driver_side.fabric_manager.nvlsm }}"
       register: _nvidia_driver_nvlsm
 
     - name: Unpack it where Fabric Manager looks
       gpufleet.stack.archive_tree:
         src: "{{ _nvidia_driver_nvlsm.path }}"
-        dest: "{{ gpufleet_plan.fabric_manager.path }}-nvlsm"
+        dest: "{{ _nvidia_driver_side.fabric_manager.path }}-nvlsm"
         component: driver
         links: {".": /opt/nvidia/nvlsm}
 
 - name: Install Fabric Manager at the driver's version
-  when: gpufleet_plan.fabric_manager.artifact is not none
+  when: _nvidia_driver_side.fabric_manager.artifact is not none
   block:
     - name: Download Fabric Manager
       gpufleet.stack.download:
-        artifact: "{{ gpufleet_plan.fabric_manager.artifact }}"
+        artifact: "{{ _nvidia_driver_side.fabric_manager.artifact }}"
       register: _nvidia_driver_fabric_manager
 
     - name: Unpack it and link it into place
       gpufleet.stack.archive_tree:
         src: "{{ _nvidia_driver_fabric_manager.path }}"
-        dest: "{{ gpufleet_plan.fabric_manager.path }}"
+        dest: "{{ _nvidia_driver_side.fabric_manager.path }}"
         component: driver
         links:
           bin: /usr/bin

@@ -2,14 +2,14 @@
 - name: Have the modules, device nodes and daemons come back after a reboot
   gpufleet.stack.managed_files:
     component: driver
-    files: "{{ gpufleet_plan.driver.boot_files }}"
-    claim: {units: "{{ gpufleet_plan.driver.own_units }}"}
+    files: "{{ _nvidia_driver_side.driver.boot_files }}"
+    claim: {units: "{{ _nvidia_driver_side.driver.own_units }}"}
 
 - name: Load the driver and start its daemons
   gpufleet.stack.nvidia_modules:
-    version: "{{ gpufleet_plan.driver.version }}"
-    services: "{{ gpufleet_plan.driver.services }}"
-    companions: "{{ gpufleet_plan.driver.companions }}"
+    version: "{{ _nvidia_driver_side.driver.version }}"
+    services: "{{ _nvidia_driver_side.driver.services }}"
+    companions: "{{ _nvidia_driver_side.driver.companions }}"
   register: _nvidia_driver_loaded
 
 - name: Reboot, since the kernel will not let go of the old driver
@@ -21,7 +21,7 @@
   when: _nvidia_driver_loaded.reboot_required
 
 - name: Hold every package of the driver at its version
-  when: gpufleet_plan.driver.holds_packages and not ansible_check_mode
+  when: _nvidia_driver_side.driver.holds_packages and not ansible_check_mode
   block:
     - name: See which packages the driver came in
       gpufleet.stack.observe:

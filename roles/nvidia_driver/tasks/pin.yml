@@ -5,4 +5,4 @@
     files:
       - path: /etc/apt/preferences.d/gpufleet-nvidia-driver
         content: "{{ lookup('ansible.builtin.template', 'apt-pin.j2') }}"
-  when: gpufleet_plan.driver.packages.pin | length > 0
+  when: _nvidia_driver_side.driver.packages.pin | length > 0

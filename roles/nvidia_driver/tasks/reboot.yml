@@ -1,4 +1,5 @@
 ---
+# The one place where a node is rebooted.
 - name: Stop, since no reboot is allowed
   gpufleet.stack.refuse:
     id: "{{ _nvidia_driver_reboot_reason.id }}"

@@ -5,7 +5,7 @@
 
 - name: Install the driver
   gpufleet.stack.nvidia_runfile:
-    src: "{{ _nvidia_driver_installer.path }}"
+    src: "{{ gpufleet_plan.driver.installer }}"
     version: "{{ gpufleet_plan.driver.version }}"
     flavor: "{{ gpufleet_plan.driver.flavor }}"
     compiler: "{{ omit if gpufleet_plan.kernel.compiler_is_default else gpufleet_plan.kernel.compiler }}"

@@ -21,4 +21,4 @@
     rolespec_validate: false
   when:
     - ansible_facts.gpufleet_run.purpose == 'site'
-    - gpufleet_plan.environments | selectattr('build.missing') | list | length > 0
+    - gpufleet_plan.tensorflow is not none and gpufleet_plan.tensorflow.builds | length > 0

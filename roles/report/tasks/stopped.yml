@@ -11,7 +11,6 @@
     dir: "{{ gpufleet_report_dir | default(omit) }}"
     findings_url: "{{ gpufleet_report_findings_url | default(omit) }}"
     alone: true
-  register: _report_written
   when: _gpufleet_purpose is not defined and 'gpufleet.stack.report' in ansible_role_names
 
 - name: Stop the node

@@ -10,28 +10,26 @@
 
 - name: Bring conda to a node that has none
   ansible.builtin.include_tasks: micromamba.yml
-  when: gpufleet_plan.environments | selectattr('micromamba') | list | length > 0
+  when: gpufleet_plan.tensorflow.micromamba is not none
 
 - name: Compile TensorFlow once for the fleet
   ansible.builtin.include_role:
     name: gpufleet.stack.build_once
     rolespec_validate: false
   vars:
-    _build_once_orders: "{{ gpufleet_plan.environments | map(attribute='wheel') | select | list }}"
+    _build_once_orders: "{{ gpufleet_plan.tensorflow.wheels }}"
     _build_once_host: "{{ gpufleet_plan.settings.tensorflow_wheel_build_host }}"
-  when: _build_once_orders | selectattr('missing') | list | length > 0
+  when: _build_once_orders | length > 0
 
 - name: Make each environment once, and unpack it
   ansible.builtin.include_role:
     name: gpufleet.stack.build_once
     rolespec_validate: false
   vars:
-    _build_once_orders: "{{ gpufleet_plan.environments | map(attribute='build') | list }}"
-  when: _build_once_orders | selectattr('missing') | list | length > 0
+    _build_once_orders: "{{ gpufleet_plan.tensorflow.builds }}"
+  when: _build_once_orders | length > 0
 
 - name: Put the environments to use that do not wait for Horovod
   gpufleet.stack.training_environment:
-    environments: "{{ _tensorflow_wheel_ready }}"
-  vars:
-    _tensorflow_wheel_ready: "{{ gpufleet_plan.environments | rejectattr('horovod') | list }}"
-  when: _tensorflow_wheel_ready | length > 0
+    environments: "{{ gpufleet_plan.tensorflow.ready }}"
+  when: gpufleet_plan.tensorflow.ready | length > 0

@@ -1,7 +1,7 @@
 ---
 - name: Get micromamba
   gpufleet.stack.download:
-    artifact: "{{ gpufleet_plan.environments[0].micromamba }}"
+    artifact: "{{ gpufleet_plan.tensorflow.micromamba }}"
   register: _tensorflow_wheel_micromamba
 
 - name: Install micromamba

@@ -13,9 +13,9 @@
     - name: Let other runs at the node again
       gpufleet.stack.upgrade_state:
         step: released
-      when: _upgrade_claim.phase is defined
+      when: "'claimed' in ansible_facts.gpufleet_run.reached | default([])"
 
 - name: Stop a node that is back on its old driver
   gpufleet.stack.refuse:
     findings: "{{ ansible_facts.gpufleet_run.events | selectattr('severity', 'eq', 'error') | list }}"
-  when: _upgrade_done is not defined
+  when: "'upgraded' not in ansible_facts.gpufleet_run.reached"

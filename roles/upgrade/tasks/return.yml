@@ -32,4 +32,4 @@
 - name: Delete the staged drivers
   gpufleet.stack.nvidia_stage:
     state: absent
-  when: _upgrade_done is defined
+  when: "'upgraded' in ansible_facts.gpufleet_run.reached"

@@ -37,8 +37,8 @@
         _upgrade_side: new
 
     - name: Note the success
-      ansible.builtin.set_fact:
-        _upgrade_done: true
+      gpufleet.stack.record:
+        reached: upgraded
   rescue:
     - name: Record why the new driver failed
       gpufleet.stack.record:
@@ -47,12 +47,12 @@
 
 - name: Roll back
   ansible.builtin.include_tasks: roll_back.yml
-  when: _upgrade_done is not defined
+  when: "'upgraded' not in ansible_facts.gpufleet_run.reached"
 
 - name: Boot the new kernel from now on
   gpufleet.stack.default_kernel:
     release: "{{ gpufleet_plan.upgrade.work.kernel.new }}"
-  when: _upgrade_done is defined and gpufleet_plan.upgrade.work.kernel is not none
+  when: "'upgraded' in ansible_facts.gpufleet_run.reached and gpufleet_plan.upgrade.work.kernel is not none"
 
 - name: Put the node back into service
   ansible.builtin.import_tasks: return.yml

@@ -4,6 +4,10 @@
     step: claimed
   register: _upgrade_claim
 
+- name: Note that the node has to be released again
+  gpufleet.stack.record:
+    reached: claimed
+
 - name: Stop if another run changed the node while this one was planning
   gpufleet.stack.refuse:
     id: node-locked
@@ -21,8 +25,7 @@
       ansible.builtin.include_role:
         name: gpufleet.stack.{{ item }}
         rolespec_validate: false
-      loop: "{{ ['epel', 'dkms'] if gpufleet_plan.upgrade.work.kernel else ['epel', 'kernel_headers', 'dkms'] }}"
-      when: not gpufleet_plan.replaces_driver
+      loop: "{{ gpufleet_plan.upgrade.prepares }}"
 
     - name: Give DKMS a signing key that the kernel trusts
       ansible.builtin.include_role:
@@ -39,10 +42,6 @@
       when: gpufleet_plan.upgrade.work.swaps
 
 - name: Enter the node for the rollout
-  ansible.builtin.set_fact:
-    _upgrade_staged:
-      kind: "{{ gpufleet_plan.upgrade.kind }}"
-      phase: "{{ gpufleet_plan.upgrade.phase or '' }}"
-      batch: "{{ gpufleet_plan.settings.gpufleet_upgrade_batch }}"
-      max_failures: "{{ gpufleet_plan.settings.gpufleet_upgrade_max_failures }}"
+  gpufleet.stack.record:
+    reached: staged
   when: not gpufleet_plan.settings.gpufleet_upgrade_stage_only

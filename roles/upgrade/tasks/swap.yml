@@ -18,7 +18,9 @@
     name: gpufleet.stack.nvidia_driver
     tasks_from: load
     rolespec_validate: false
-  when: gpufleet_plan.upgrade.work.old is not none and gpufleet_plan.driver.managed
+  vars:
+    _nvidia_driver_side: "{{ gpufleet_plan.upgrade.sides[_upgrade_side] }}"  # noqa: var-naming[no-role-prefix]
+  when: gpufleet_plan.upgrade.work.old is not none and _upgrade_driver.managed
 
 - name: Restore the modules, the GPUs' settings and the services that the proofs need
   gpufleet.stack.gpu_holders:

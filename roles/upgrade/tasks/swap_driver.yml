@@ -1,41 +1,42 @@
 ---
-- name: Choose the driver
-  ansible.builtin.import_tasks: choose_side.yml
-
 - name: See which packages are installed now
   gpufleet.stack.observe:
-  when: "'package' in (gpufleet_plan.driver.method, gpufleet_plan.driver.remove)"
+  when: "'package' in (_upgrade_driver.method, _upgrade_driver.remove)"
 
 - name: Remove the packaged driver
   ansible.builtin.include_role:
     name: gpufleet.stack.nvidia_driver
     tasks_from: remove_packages
     rolespec_validate: false
-  when: gpufleet_plan.driver.remove == 'package'
+  vars:
+    _nvidia_driver_side: "{{ gpufleet_plan.upgrade.sides[_upgrade_side] }}"  # noqa: var-naming[no-role-prefix]
+  when: _upgrade_driver.remove == 'package'
 
 - name: Swap in the staged driver
   gpufleet.stack.nvidia_swap:
-    version: "{{ gpufleet_plan.driver.version }}"
-    flavor: "{{ gpufleet_plan.driver.flavor }}"
+    version: "{{ _upgrade_driver.version }}"
+    flavor: "{{ _upgrade_driver.flavor }}"
     extra_flags: "{{ gpufleet_plan.settings.nvidia_driver_installer_flags }}"
-    claim: "{{ gpufleet_plan.driver.claims }}"
+    claim: "{{ _upgrade_driver.claims }}"
     may_reboot: "{{ gpufleet_plan.settings.gpufleet_allow_reboot }}"
-  when: gpufleet_plan.driver.method == 'runfile'
+  when: _upgrade_driver.method == 'runfile'
 
 - name: Swap in the packaged driver
-  when: gpufleet_plan.driver.method == 'package'
+  when: _upgrade_driver.method == 'package'
   block:
     - name: Have DKMS take the staged modules in place of a compile
       gpufleet.stack.nvidia_package_stage:
         state: offered
-        version: "{{ gpufleet_plan.driver.version }}"
-        flavor: "{{ gpufleet_plan.driver.flavor }}"
+        version: "{{ _upgrade_driver.version }}"
+        flavor: "{{ _upgrade_driver.flavor }}"
 
     - name: Install the driver's packages
       ansible.builtin.include_role:
         name: gpufleet.stack.nvidia_driver
         tasks_from: packages
         rolespec_validate: false
+      vars:
+        _nvidia_driver_side: "{{ gpufleet_plan.upgrade.sides[_upgrade_side] }}"  # noqa: var-naming[no-role-prefix]
   always:
     - name: Let DKMS compile again
       gpufleet.stack.nvidia_package_stage:
@@ -46,4 +47,6 @@
     name: gpufleet.stack.nvidia_driver
     tasks_from: fabric_manager
     rolespec_validate: false
-  when: gpufleet_plan.fabric_manager is not none
+  vars:
+    _nvidia_driver_side: "{{ gpufleet_plan.upgrade.sides[_upgrade_side] }}"  # noqa: var-naming[no-role-prefix]
+  when: gpufleet_plan.upgrade.sides[_upgrade_side].fabric_manager is not none

@@ -14,8 +14,14 @@
       when: gpufleet_plan.upgrade.work.swaps
 
     - name: Reboot
-      ansible.builtin.reboot:
-        reboot_timeout: "{{ gpufleet_plan.settings.gpufleet_reboot_timeout }}"
+      ansible.builtin.include_role:
+        name: gpufleet.stack.nvidia_driver
+        tasks_from: reboot
+        rolespec_validate: false
+      vars:
+        _nvidia_driver_reboot_reason:  # noqa: var-naming[no-role-prefix]
+          id: reboot-required
+          message: The node has to boot kernel {{ gpufleet_plan.upgrade.work.kernel[_upgrade_side] }}.
 
     - name: See which kernel came up
       gpufleet.stack.observe:

@@ -17,7 +17,9 @@
     result: "{{ _verify_tensorflow }}"
 
 - name: Prove Horovod
-  when: gpufleet_plan.environments | selectattr('horovod') | list | length > 0 and 'horovod' in _verify_components
+  when:
+    - gpufleet_plan.horovod is not none and 'horovod' in _verify_components
+    - gpufleet_plan.horovod.environments | length > 0
   block:
     - name: Sign up for the all-reduce
       gpufleet.stack.horovod_check:

@@ -71,7 +71,7 @@ def test_uninstalling_leaves_the_sites_engine_as_it_was(lab, sealed):
     node, variables = sealed
     node.run("docker volume create results && test -e /etc/docker/daemon.json")
     run = lab.playbook("playbooks/uninstall.yml", {**variables, "gpufleet_allow_uninstall": True})
-    assert run.node("sealed")["status"] == "healthy", run
+    assert (run.rc, set(run.findings("sealed", "warning"))) == (0, {"driver-missing", "runtime-not-registered"}), run
     assert "nvidia" not in node.output("docker info --format '{{json .Runtimes}}'")
     assert node.output("docker volume ls -q; docker images -q") == "results"
     leftovers = "find /etc /opt /usr/local /var/{lib,cache,backups} /run/cdi -maxdepth 4 | grep -E 'gpufleet|nvidia'"

@@ -117,6 +117,9 @@ def test_a_pod_that_stays_pending_or_cannot_pull_is_explained_and_deleted(lab, n
     assert list(run.findings("gpu2", "error")) == ["pod-image-unavailable"], run
     assert "connection refused" in "".join(run.findings("gpu2")["pod-image-unavailable"]["evidence"])
     assert cluster.get("pods") == []
+    assert lab.playbook("playbooks/doctor.yml").rc != 0
+    run = lab.playbook("playbooks/verify.yml")
+    assert run.rc == 0, run
 
 
 def test_with_a_kubeconfig_one_group_gets_time_slicing_and_a_taint(lab, nodes, cluster):

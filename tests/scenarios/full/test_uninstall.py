@@ -71,7 +71,7 @@ def test_a_busy_node_is_refused_untouched(story):
 
 
 def test_no_file_package_module_or_unit_of_ours_is_left(story):
-    assert story["run"].node("clean")["status"] == "healthy", story["run"]
+    assert list(story["run"].findings("clean", "warning")) == ["driver-missing"], story["run"]
     assert story["left"] ^ story["bare"] == set()
     assert story["units"] == ""
 

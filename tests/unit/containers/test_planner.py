@@ -1,6 +1,8 @@
 import json
+from dataclasses import replace
 
 import pytest
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.containers import plan as containers
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
 from unit.containers.engines import CRI, RUNTIME, TOOLKIT, EngineNode, container, runtime
@@ -15,10 +17,7 @@ PLATFORMS = Catalog()["platforms"]
 
 @pytest.fixture(autouse=True)
 def without_the_cluster_s_own_step(monkeypatch):
-    from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner import plan
-
-    chains = tuple(chain[:1] if chain[0] is containers.plan_containers else chain for chain in plan.CHAINS)
-    monkeypatch.setattr(plan, "CHAINS", chains)
+    monkeypatch.setitem(ALL.by_name, "kubernetes", replace(ALL.by_name["kubernetes"], plan=lambda _draft: None))
 
 
 def accepted(node, **variables):
@@ -133,10 +132,8 @@ class TestKubernetes:
         assert wants(draft.plan["containers"])["containerd"]["sandbox_image"] == "pause:2"
 
     def test_jupyter_gets_an_engine_beside_containerd(self, node):
-        draft = node.plan(**CLUSTER)
-        assert containers.cli_engine(draft) is None
-        draft.plan["components"].append("jupyter")
-        assert containers.cli_engine(draft)["name"] == "podman"
+        assert accepted(node, **CLUSTER)["cli"] is None
+        assert accepted(node, gpufleet_components=["kubernetes", "jupyter"])["cli"]["name"] == "podman"
 
     def test_k3s_restarts_only_with_consent_and_gets_no_second_containerd(self, node):
         node.unit("k3s").write("/var/lib/rancher/k3s/agent/etc/containerd/config.toml", "version = 2\n")

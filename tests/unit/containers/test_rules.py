@@ -3,11 +3,11 @@
 import json
 
 import pytest
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.containers import rules as containers
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.finding_catalog import completed
 from unit.containers.engines import CRI, REGISTERED, RUNTIME, STARTED, EngineNode, container, runtime
+from unit.planning import draft_of
 
 GOOD = "version = 2\n" + runtime("runc") + runtime("nvidia")
 LIVE = {"runc": True, "nvidia": True}
@@ -19,7 +19,7 @@ FIRST_GPU = "GPU-00000000-0000-0000-0000-000000000000"
 
 
 def found(node):
-    return completed(containers.findings(node.node(), settings.read({}), Catalog()))
+    return completed(containers.findings(draft_of(node.node(), ALL.read_settings({}))))
 
 
 def only(node, kind, severity="error"):

@@ -14,11 +14,11 @@ from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings impor
 from ansible_collections.gpufleet.stack.plugins.module_utils.sources import inbox
 from ansible_collections.gpufleet.stack.plugins.module_utils.upgrade import holders, slurm, state
 from ansible_collections.gpufleet.stack.plugins.modules import built_product, download, jupyter_service
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin import plugin
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.offer import offer
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.plugin_objects import daemon_set
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.kubernetes import drain
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes import client
 from unit.fake_node import FakeNode, node_of
@@ -91,8 +91,8 @@ def test_gpu_processes_are_killed_only_with_consent(monkeypatch, tmp_path, conse
 
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
-    for module in (download, inbox):
-        monkeypatch.setattr(module, "CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(inbox, "CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(download, "DOWNLOADS", str(tmp_path / "downloads"))
     (tmp_path / "downloads").mkdir()
     return tmp_path
 
@@ -176,7 +176,7 @@ def test_a_burn_in_and_a_recount_need_a_drained_node(monkeypatch):
     node = {"kind": "Node", "metadata": {"name": "n"}, "spec": {}, "status": {"allocatable": {"nvidia.com/gpu": "1"}}}
     kubectl = client.Kubectl(lambda *_call: Result(["kubectl"], 0, json.dumps(node), ""), "on cp", False)
     assert outcome(lambda: drain.require_cordon(kubectl, "n")) == "node-not-drained"
-    wanted = settings.read({"k8s_device_plugin_replicas": 4})
+    wanted = ALL.read_settings({"k8s_device_plugin_replicas": 4})
     sliced = offer(node_of(driver="580.196.07"), wanted)
     job = {
         "metadata": {"name": "train", "namespace": "a"},

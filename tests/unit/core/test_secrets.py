@@ -5,6 +5,7 @@ import json
 import pytest
 import simulated_fleet as simulated
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import finding, redact
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import secrets, settings
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.replan import replan, replanned_record
 from unit.fake_node import node_of
@@ -52,7 +53,7 @@ def test_an_offline_plan_saves_none_either(case):
 def test_a_variable_is_saved_only_if_it_is_listed_or_cannot_hold_text(monkeypatch):
     assert set(secrets.SAVED) <= set(settings.specs())
     monkeypatch.setitem(settings.specs(), "gpufleet_new", {"type": "str"})
-    shown = secrets.without_secrets(settings.read({"gpufleet_new": SECRET, "cuda_version": "12.9"}))
+    shown = secrets.without_secrets(ALL.read_settings({"gpufleet_new": SECRET, "cuda_version": "12.9"}))
     assert (shown["gpufleet_new"], shown["cuda_version"]) == (secrets.NOT_SAVED, "12.9")
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import secrets, settings, spelling
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.inventory import fleet_pattern
 from hypothesis import given
@@ -12,14 +13,14 @@ from hypothesis import strategies as st
     "typed", [["driver", "cuda"], "driver,cuda", "driver, cuda\r", "[driver, cuda]", "driver,cuda,"]
 )
 def test_a_list_may_be_typed_as_text(typed):
-    assert settings.read({"gpufleet_components": typed})["gpufleet_components"] == ["driver", "cuda"]
+    assert ALL.read_settings({"gpufleet_components": typed})["gpufleet_components"] == ["driver", "cuda"]
 
 
 @pytest.mark.parametrize(
     ("typed", "meant"), [("yes", True), ("true", True), ("False", False), ("no\r", False), ("", False)]
 )
 def test_a_switch_may_be_typed_as_text(typed, meant):
-    assert settings.read({"gpufleet_allow_reboot": typed})["gpufleet_allow_reboot"] is meant
+    assert ALL.read_settings({"gpufleet_allow_reboot": typed})["gpufleet_allow_reboot"] is meant
 
 
 @pytest.mark.parametrize(
@@ -34,22 +35,22 @@ def test_a_switch_may_be_typed_as_text(typed, meant):
 )
 def test_a_misspelt_variable_is_refused_with_the_nearest_name(typed, meant):
     with pytest.raises(Problem, match=f"{typed} is not a variable; the nearest is {meant}"):
-        settings.read({typed: "x"})
+        ALL.read_settings({typed: "x"})
 
 
 @pytest.mark.parametrize("name", ["conda_version", "cudnn_version", "cuda_home", "nvidia_driver_package_version"])
 def test_other_roles_variables_are_left_alone_and_never_templated(name):
-    assert name not in settings.read({name: "{{ undefined }}"}, resolve=pytest.fail)
+    assert name not in ALL.read_settings({name: "{{ undefined }}"}, resolve=pytest.fail)
 
 
 def test_a_wrong_value_is_named():
     with pytest.raises(Problem) as raised:
-        settings.read({"gpufleet_components": ["driver", "cdua"]})
+        ALL.read_settings({"gpufleet_components": ["driver", "cdua"]})
     assert "cdua" in raised.value.finding["evidence"][0]
 
 
 def test_secrets_stay_out_of_the_plan():
-    read = settings.read({"gpufleet_proxy": "http://me:hunter2@127.0.0.1:1"})
+    read = ALL.read_settings({"gpufleet_proxy": "http://me:hunter2@127.0.0.1:1"})
     assert "hunter2" in str(read)
     assert "hunter2" not in str(secrets.without_secrets(read))
 

@@ -8,7 +8,10 @@ from ansible_collections.gpufleet.stack.plugins.module_utils.components.environm
 from ansible_collections.gpufleet.stack.plugins.module_utils.core import commands, trust
 from ansible_collections.gpufleet.stack.plugins.module_utils.system.host import Host
 
-pytestmark = pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away, and only root is guarded")
+pytestmark = [
+    pytest.mark.system,
+    pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away, and only root is guarded"),
+]
 ALICE = 2000
 
 

@@ -1,11 +1,11 @@
 import datetime
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.driver.rules.walk import diagnose
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.finding_catalog import completed, kinds
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.finding_catalog import kinds
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.diagnosis import diagnose
 from unit.fake_node import FakeNode
+from unit.planning import draft_of
 
 
 class Patient(FakeNode):
@@ -14,8 +14,8 @@ class Patient(FakeNode):
     today = datetime.date(2026, 12, 25)
 
     def findings(self, **variables):
-        wanted = settings.read({"gpufleet_components": ["driver", "cuda"], **variables})
-        found = completed(diagnose(self.node(), wanted, Catalog(), self.today))
+        wanted = ALL.read_settings({"gpufleet_components": ["driver", "cuda"], **variables})
+        found = diagnose(draft_of(self.node(), wanted, today=self.today))
         assert all(item["id"] in kinds() and item["fix"] for item in found)
         return found
 

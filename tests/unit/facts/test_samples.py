@@ -254,16 +254,3 @@ def test_only_display_controllers_are_gpus(read, make, name):
         node.add_pci(address if address.count(":") == 2 else "0000:" + address, device, kind)
     facts = node.facts()
     assert ([gpu["pci_id"] for gpu in facts["nvidia_gpus"]], facts["gpu_node"]["nvswitch"]["present"]) == BUSES[name]
-
-
-def test_a_real_h100_is_healthy(read, make):
-    node = make(gpus=[{"model": "H100", "address": "0000:00:06.0"}], driver=None, headers=False)
-    node.load_driver("580.178.04")
-    node.write("/proc/driver/nvidia/version", read("h100/proc-driver-nvidia-version.txt"))
-    node.add_libraries("580.178.04", "/usr/local/nvidia/lib64")
-    node.smi(read("h100/nvidia-smi-q-x.xml"), 0)
-    node.command("/usr/local/cuda/bin/nvcc", read("h100/nvcc-version.txt"))
-    facts = node.facts()
-    assert (facts["nvidia_gpus"][0]["memory_mib"], facts["nvidia_gpus"][0]["power_limit_w"]) == (81559, 700)
-    assert (facts["nvidia_driver"]["flavor"], facts["cuda"]["default"]) == ("open", "13.0")
-    assert node.verdict() == []

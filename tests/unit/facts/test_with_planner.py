@@ -1,18 +1,17 @@
 """The same rules serve `doctor` and `site`: a fault stops `site` unless the plan mends it."""
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.draft import Draft
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.plan import make_plan
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.planning import make_plan
 from unit.fake_node import KERNEL
+from unit.planning import draft_of
 
 DRIVER, OLDER = "580.196.07", "580.178.04"
 
 
 def plan(node, purpose="site", **variables):
-    wanted = settings.read({"gpufleet_components": ["driver"], **variables})
-    return make_plan(Draft(node.node(), wanted, Catalog(), purpose, today=node.today))
+    wanted = ALL.read_settings({"gpufleet_components": ["driver"], **variables})
+    return make_plan(draft_of(node.node(), wanted, purpose, node.today))
 
 
 def errors(draft):

@@ -6,17 +6,17 @@ import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.components.kubernetes import kubeadm
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.commands import Result
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin import plugin, proof
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.offer import GPU, offer
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.plugin_objects import daemon_set
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes import client, pods
 from hypothesis import given
 from hypothesis import strategies as st
 from unit.fake_node import node_of
 
-OFFER = offer(node_of(gpus=["V100"] * 2, driver="580.196.07"), settings.read({}))
-DAEMON_SET = daemon_set(OFFER, settings.read({}), False)
+OFFER = offer(node_of(gpus=["V100"] * 2, driver="580.196.07"), ALL.read_settings({}))
+DAEMON_SET = daemon_set(OFFER, ALL.read_settings({}), False)
 JOB = proof.vector_addition("python", 1, {})
 
 

@@ -3,12 +3,11 @@
 import base64
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.catalog import Catalog
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.draft import Draft
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.plan import make_plan
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.planning import make_plan
 from unit.fake_node import FakeNode, node_of
-from unit.planning import TODAY, errors
+from unit.planning import draft_of, errors
 
 CGROUP_V2 = {"/sys/fs/cgroup/cgroup.controllers": "", "/proc/sys/kernel/hostname": "GPU1\n"}
 CERTIFICATE = "/var/lib/kubelet/pki/kubelet-client-current.pem"
@@ -25,8 +24,8 @@ def gpu_node(files=CGROUP_V2, **options):
 
 
 def planned(node, inventory=ALONE, **variables):
-    wanted = settings.read({"gpufleet_components": ["kubernetes", "device_plugin"], **variables})
-    return make_plan(Draft(node, wanted, Catalog(wanted["gpufleet_catalog"]), today=TODAY, inventory=inventory))
+    wanted = ALL.read_settings({"gpufleet_components": ["kubernetes", "device_plugin"], **variables})
+    return make_plan(draft_of(node, wanted, inventory=inventory))
 
 
 def section(node, inventory=ALONE, **variables):

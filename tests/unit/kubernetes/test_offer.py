@@ -5,13 +5,13 @@ import re
 
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.offer import (
     GPU,
     OUR_LABELS,
     offer,
 )
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.plugin_objects import daemon_set
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
 from hypothesis import given
 from hypothesis import strategies as st
 from unit.fake_node import node_of
@@ -29,7 +29,7 @@ def node_with(*gpus):
 
 
 def wanted(**short):
-    return settings.read({f"k8s_device_plugin_{name}": value for name, value in short.items()})
+    return ALL.read_settings({f"k8s_device_plugin_{name}": value for name, value in short.items()})
 
 
 def test_the_labels_of_a_plain_node():

@@ -6,6 +6,7 @@ import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 from ansible_collections.gpufleet.stack.plugins.module_utils.facts import node as collector
 from ansible_collections.gpufleet.stack.plugins.modules.openmpi_default import sites_programs
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings, spelling, tags
 from unit.fake_node import FakeNode, node_of
 from unit.planning import accepted, errors, planned, refused
@@ -159,8 +160,8 @@ def test_a_sites_mpi_on_the_path_stays_the_default(tmp_path, place, kept):
 
 
 def notes(variables):
-    wanted = settings.read(variables)
-    in_use = [name for name in wanted if settings.is_in_use(name, wanted["gpufleet_components"])]
+    wanted = ALL.read_settings(variables)
+    in_use = ALL.variables_in_use(wanted["gpufleet_components"])
     return [
         (item["severity"], item["message"]) for item in spelling.ignored(variables, wanted, settings.specs(), in_use)
     ]
@@ -169,7 +170,7 @@ def notes(variables):
 @pytest.mark.parametrize("name", ["CUDA_VERSION", "Nvidia_Driver_Version", "GPUFLEET_ALLOW_REBOOT"])
 def test_our_variable_in_upper_case_is_named(name):
     with pytest.raises(Problem, match=f"the nearest is {name.lower()}. Names are in lower case"):
-        settings.read({name: "x"})
+        ALL.read_settings({name: "x"})
 
 
 @pytest.mark.parametrize(
@@ -185,9 +186,9 @@ def test_a_variable_of_a_component_that_is_off_is_not_ours_to_check():
         return 1 / 0 if value == "{{ undefined }}" else value
 
     theirs = {"jupyter_port": "8888:8888", "horovod_timeout": "{{ undefined }}"}
-    assert settings.read(theirs, resolve)["jupyter_port"] == 8888
+    assert ALL.read_settings(theirs, resolve)["jupyter_port"] == 8888
     with pytest.raises(Problem, match="cannot be used"):
-        settings.read(theirs, resolve, ["jupyter"])
+        ALL.read_settings(theirs, resolve, ["jupyter"])
 
 
 def test_a_variable_of_nvidias_role_is_named_and_warns_while_ours_is_unset():

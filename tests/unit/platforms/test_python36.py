@@ -1,7 +1,10 @@
 """All node code compiles and imports under a real Python 3.6, with ansible-core 2.16's own node code."""
 
+import pytest
 from lab import conda, controllers
 from lab.host import REPO, run
+
+pytestmark = pytest.mark.system
 
 IMPORT_ALL = """
 import importlib, sys

@@ -9,6 +9,8 @@ from ansible_collections.gpufleet.stack.plugins.module_utils.core.changes import
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.ledger import Ledger
 
+pytestmark = pytest.mark.system
+
 
 def pair():
     request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=site -keyout -"

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 import simulated_fleet as simulated
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.ledger import Ledger
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import lock, settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import lock
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.node import Node
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.sources.bundle import Bundle
 from unit.fake_node import node_of
@@ -24,7 +25,7 @@ def stored(tmp_path):
 
 def test_the_lock_file_pins_a_new_node(stored):
     node = Node.from_facts("new", simulated.facts("V100", driver=None, cuda=None))
-    pins = lock.pins_for(node, settings.read({"gpufleet_lock_file": str(stored / "gpufleet.lock")}), None)
+    pins = lock.pins_for(node, ALL.read_settings({"gpufleet_lock_file": str(stored / "gpufleet.lock")}), None)
     assert pins == {"driver": "580.178.04", "flavor": "proprietary", "cuda": "12.4.1"}
 
 

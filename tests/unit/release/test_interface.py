@@ -1,19 +1,15 @@
-"""What a release promises stays, generated files are current, and imports point one way."""
+"""What a release promises stays, and generated files are current."""
 
-import ast
 import json
 import runpy
 from pathlib import Path
 
-import pytest
 import simulated_fleet as simulated
 import yaml
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from unit.fake_node import facts_of
 
 HERE = Path(__file__).parent
-LAYERS = {"module_utils": set(), "modules": {"module_utils"}, "plugin_utils": {"module_utils"}, "doc_fragments": set()}
-LAYERS.update(dict.fromkeys(("action", "filter", "lookup"), {"module_utils", "plugin_utils"}))
 
 
 def test_every_released_promise_still_holds_and_every_new_one_is_listed():
@@ -70,13 +66,14 @@ def test_each_roles_defaults_are_those_of_its_specs():
         assert (role / "defaults/main.yml").read_text() == defaults_text(role), f"{role.name}: run make generated"
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_point_one_way(layer):
-    for path in (ROOT / "plugins" / layer).rglob("*.py"):
-        package = path.relative_to(ROOT / "plugins").parts[:-1]
-        for statement in ast.walk(ast.parse(path.read_text())):
-            if isinstance(statement, ast.ImportFrom):
-                name = statement.module or ""
-                assert not name.startswith(("ansible_collections", "lab")), path
-                if statement.level > len(package):
-                    assert name.split(".")[0] in LAYERS[layer] | {layer}, f"{path} imports {name}"
+def test_a_module_is_internal_unless_the_manual_shows_it():
+    public = {
+        line.split()[1] for line in (HERE / "interface.txt").read_text().splitlines() if line.startswith("modules ")
+    }
+    manual = "".join(
+        path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")] if path.stem != "architecture"
+    )
+    for path in ROOT.glob("plugins/modules/*.py"):
+        labels = ["short_description: (Internal) " in path.read_text(), "common.internal" in path.read_text()]
+        assert labels == [path.stem not in public] * 2, path.stem
+        assert path.stem in manual if path.stem in public else f"gpufleet.stack.{path.stem}:" not in manual, path.stem

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.purpose import Purpose
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.run_state import new_run
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report.node_files import new_record
 from unit.fake_node import facts_of
@@ -31,7 +32,7 @@ def planned(inventory, hosts, folder):
         groups = ["kubernetes_control_plane" if host == "control" else "gpu_nodes"]
         facts = facts_of(**HARDWARE[host.split("-")[0]], files={"/sys/fs/cgroup/cgroup.controllers": "cpu"})
         facts["gpu_node"]["hostname"] = host
-        record = new_record(host, new_run("doctor"), facts, groups, check_mode=False)
+        record = new_record(host, new_run(Purpose.DOCTOR), facts, groups, check_mode=False)
         (folder / f"reports/nodes/{host}.json").write_text(json.dumps(record))
     run = play("playbooks/plan.yml", inventory, folder)
     assert (folder / "reports/plan/fleet.json").exists(), run.stdout

@@ -4,7 +4,7 @@ import pytest
 import simulated_fleet as simulated
 import yaml
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.node import Node
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows import adopt
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.inventory_update import InventoryUpdate
@@ -32,7 +32,7 @@ def test_site_changes_nothing_with_adopted_variables(tmp_path, state):
     seen = facts_of(**state)
     unadopted = simulated.run_of("a", seen, "site", FLEET_WIDE)
     assert (unadopted["plan"]["driver"] or {}).get("version") != state["driver"]
-    adopt.write(tmp_path, "a", adopt.variables_of(Node.from_facts("a", seen), settings.read(FLEET_WIDE)))
+    adopt.write(tmp_path, "a", adopt.variables_of(Node.from_facts("a", seen), ALL.read_settings(FLEET_WIDE)))
     run = simulated.run_of("a", seen, "site", {**FLEET_WIDE, **yaml.safe_load((tmp_path / "a.yml").read_text())})
     assert [item for item in run["findings"] if item["severity"] == "error"] == []
     assert (run["plan"]["driver"]["version"], run["plan"]["changes"]) == (state["driver"], [])
@@ -42,7 +42,8 @@ def test_a_broken_node_is_adopted_at_the_version_that_is_installed():
     seen = simulated.facts()
     seen["nvidia_driver"]["loaded_version"] = simulated.OLDER_DRIVER
     assert (
-        adopt.variables_of(Node.from_facts("a", seen), settings.read({}))["nvidia_driver_version"] == simulated.DRIVER
+        adopt.variables_of(Node.from_facts("a", seen), ALL.read_settings({}))["nvidia_driver_version"]
+        == simulated.DRIVER
     )
 
 

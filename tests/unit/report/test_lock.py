@@ -7,7 +7,8 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 import simulated_fleet as simulated
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem, finding
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import lock, settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import lock
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.node import Node
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.inventory_update import InventoryUpdate
 from lab.playbook import tool
@@ -28,7 +29,7 @@ def planned(inventory, name="new", model="V100", release=None, **variables):
     """The driver and CUDA that a bare node would get."""
     seen = simulated.facts(model, driver=None, cuda=None)
     seen["gpu_node"]["os"]["version"] = release or seen["gpu_node"]["os"]["version"]
-    pins = lock.pins_for(Node.from_facts(name, seen), settings.read(variables), inventory and str(inventory))
+    pins = lock.pins_for(Node.from_facts(name, seen), ALL.read_settings(variables), inventory and str(inventory))
     plan = simulated.run_of(name, seen, "site", variables, pins)["plan"]
     return {part: plan[part]["version"] for part in OLD}
 

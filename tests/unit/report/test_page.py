@@ -11,6 +11,8 @@ from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection imp
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import fleet, folder, page
 from playwright.sync_api import expect, sync_playwright
 
+pytestmark = pytest.mark.system
+
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 MARKUP = '</script><!--<img src=x onerror="document.title=1">$data &amp; \u2028'
 TIMEOUT_MS = 60_000

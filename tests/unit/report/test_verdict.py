@@ -131,3 +131,10 @@ def test_each_node_is_shown_with_its_own_evidence(tmp_path):
     records = [simulated.record(name, findings=[dict(same, evidence=[f"log of {name}"])]) for name in "ab"]
     text = terminal.render(folder.publish(tmp_path, records), "ab", tmp_path)
     assert "a: The same words.\n    | log of a" in text and "b: The same words.\n    | log of b" in text
+
+
+@pytest.mark.parametrize("between", NO_EVIDENCE)
+def test_only_uninstall_succeeds_under_a_failure_that_stands(tmp_path, between):
+    folder.publish(tmp_path, [verified(gpu0="failed")])
+    node = folder.publish(tmp_path, [NO_EVIDENCE[between]()])["nodes"]["gpu-1"]
+    assert verdict.fails_the_run(node) == ([] if between == "an uninstall" else ["proof-failed"])

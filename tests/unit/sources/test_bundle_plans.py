@@ -7,7 +7,7 @@ import tarfile
 
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.bundle import controller_files
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.bundle.needs import Needs
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.bundle.writer import Writer
@@ -69,7 +69,7 @@ def made(web, tmp_path):
 
 
 def make(variables):
-    needs, writer = needs_of(variables, a={}), Writer(settings.read(variables))
+    needs, writer = needs_of(variables, a={}), Writer(ALL.read_settings(variables))
     writer.open()
     return writer.complete(needs, {key: order["groups"][0]["names"] for key, order in needs.orders.items()})
 
@@ -95,7 +95,7 @@ def test_making_it_again_downloads_nothing_and_drops_only_its_own_files(made, we
 def test_a_folder_with_other_files_is_not_used(tmp_path):
     (tmp_path / "notes").write_text("")
     with pytest.raises(Problem, match="not a usable bundle"):
-        Writer(settings.read({"gpufleet_bundle": str(tmp_path)})).open()
+        Writer(ALL.read_settings({"gpufleet_bundle": str(tmp_path)})).open()
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"format": 1}', '{"format": 2}'])

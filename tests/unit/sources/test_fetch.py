@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 import json
+import os
 import socket
 import tarfile
 import zipfile
@@ -11,7 +12,7 @@ import zipfile
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 from ansible_collections.gpufleet.stack.plugins.module_utils.sources import fetch, registry
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.sources import addresses
 from lab.static_registry import image_files
 
@@ -70,7 +71,7 @@ def test_the_proxy_gets_its_password_and_no_finding_does(web, target):
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{closed.getsockname()[1]}/f"
-        wanted = settings.read(
+        wanted = ALL.read_settings(
             {"gpufleet_proxy": web.url.replace("//", "//me:s%40cret@"), "gpufleet_proxy_exceptions": []}
         )
         artifact = {"name": "f", "url": url, "sha256": SUM}
@@ -87,7 +88,7 @@ def test_a_mirror_may_have_a_login(web, target):
         return BODY if allowed else (401, {"WWW-Authenticate": 'Basic realm="mirror"'}, b"")
 
     web.routes["/m/vendor.example.org/f"] = guarded
-    wanted = settings.read({"gpufleet_mirror": web.url.replace("//", "//me:s%40cret@") + "/m/\r\n"})
+    wanted = ALL.read_settings({"gpufleet_mirror": web.url.replace("//", "//me:s%40cret@") + "/m/\r\n"})
     addresses.fetch_here({"name": "f", "url": "https://vendor.example.org/f", "sha256": SUM}, target, wanted)
     assert target.read_bytes() == BODY
     assert "cret" not in addresses.source_arguments(wanted)["mirror"]
@@ -97,7 +98,7 @@ def test_a_mirror_may_have_a_login(web, target):
     "proxy", ["me:secret@localhost:3128", "http://me:secret/x@localhost", "http://me:secret#@localhost"]
 )
 def test_a_malformed_proxy_is_refused_without_quoting_it(proxy):
-    refusal = failure(addresses.source_arguments, settings.read({"gpufleet_proxy": proxy}))
+    refusal = failure(addresses.source_arguments, ALL.read_settings({"gpufleet_proxy": proxy}))
     assert refusal["id"] == "setting-invalid" and "secret" not in json.dumps(refusal)
 
 
@@ -117,24 +118,27 @@ def test_a_wheel_comes_from_the_mirror_or_through_pip(web, tmp_path, target, mon
     data = buffer.getvalue()
     artifact = {"name": name, "url": "pypi:demo==1.0", "sha256": hashlib.sha256(data).hexdigest()}
     web.routes[f"/pypi/{name}"] = data
-    addresses.fetch_here(artifact, target, settings.read({"gpufleet_mirror": web.url}))
+    addresses.fetch_here(artifact, target, ALL.read_settings({"gpufleet_mirror": web.url}))
     assert target.read_bytes() == data
 
     (tmp_path / name).write_bytes(data)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
-    assert addresses.cached_here(artifact, settings.read({}), tmp_path).read_bytes() == data
+    assert addresses.cached_here(artifact, ALL.read_settings({}), tmp_path).read_bytes() == data
 
 
 def test_a_source_archive_is_found_on_the_index_and_not_run(web, target, monkeypatch):
     web.routes["/simple/my-demo/"] = (
-        b'<a href="../../a/my_demo-0.9.tar.gz">x</a><a href="../../a/my_demo-1.tar.gz#x">x</a>'
+        b'<!-- <a href="../../old/my_demo-1.tar.gz"> --><a href="../../a/my_demo-0.9.tar.gz">x</a>'
+        b"<A HREF=../../a/my_demo-1.tar.gz#x>x</A>"
     )
     web.routes["/a/my_demo-1.tar.gz"] = BODY
     monkeypatch.setenv("PIP_INDEX_URL", web.url + "/simple")
+    monkeypatch.setenv("PIP_CERT", os.devnull)
+    before = dict(os.environ)
     artifact = {"name": "my_demo-1.tar.gz", "url": "pypi:My_Demo==1", "sha256": SUM}
-    addresses.fetch_here(artifact, target, settings.read({}))
-    assert target.read_bytes() == BODY
+    addresses.fetch_here(artifact, target, ALL.read_settings({}))
+    assert (target.read_bytes(), dict(os.environ)) == (BODY, before)
 
 
 def test_a_large_file_is_hashed_once_until_it_changes(tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from ansible_collections.gpufleet.stack.plugins.module_utils.components.environm
 from ansible_collections.gpufleet.stack.plugins.module_utils.components.horovod import build as build_horovod
 from ansible_collections.gpufleet.stack.plugins.module_utils.components.horovod import ssh_trust
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.barrier import Barrier
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.sources import products
 from hypothesis import given
@@ -188,10 +189,10 @@ def test_a_bundle_carries_the_environment_or_is_refused(cache, tmp_path):
     order = {"name": "p-1", "kind": "environment", "inputs": {}}
     plan = {"openmpi": {"build": {"name": "m", "kind": "openmpi"}}, "environments": [{"build": order, "horovod": None}]}
     with pytest.raises(Problem) as raised:
-        products.export(plan, cache, tmp_path / "bundle")
+        products.export(ALL.builds(plan), cache, tmp_path / "bundle")
     assert raised.value.finding["id"] == "build-not-in-bundle"
     store(cache)
-    products.export(plan, cache, tmp_path / "bundle")
+    products.export(ALL.builds(plan), cache, tmp_path / "bundle")
     elsewhere = {"gpufleet_build_cache": str(tmp_path / "none"), "gpufleet_bundle": str(tmp_path / "bundle")}
     assert products.find(order, elsewhere).path.read_bytes() == b"x"
 

@@ -5,13 +5,14 @@ import json
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.builds import layout
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.environments import frameworks
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import catalog, settings
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.draft import Draft
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.planner.plan import make_plan
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import catalog
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.planning import make_plan
 from hypothesis import given
 from hypothesis import strategies as st
 from unit.fake_node import FakeNode
+from unit.planning import draft_of
 
 ADDRESSES = """1: lo    inet 127.0.0.1/8
 2: docker0    inet 172.17.0.1/16
@@ -38,7 +39,7 @@ def plan(node, environment=None, components=("horovod",), glibc=None, **variable
         variables["gpufleet_environments"] = [{"name": "e", **environment}]
     read = node.node()
     read.os["glibc"] = glibc or read.os["glibc"]
-    return make_plan(Draft(read, settings.read(variables), catalog.Catalog()))
+    return make_plan(draft_of(read, ALL.read_settings(variables)))
 
 
 def errors(draft):
@@ -114,7 +115,7 @@ def test_the_whole_chain_is_checked(fake, environment, expected):
 
 def test_a_misspelt_key_of_an_environment_is_refused():
     with pytest.raises(Problem) as raised:
-        settings.read({"gpufleet_environments": [{"name": "e", "tensorflow": "2.9", "pyton": "3.9"}]})
+        ALL.read_settings({"gpufleet_environments": [{"name": "e", "tensorflow": "2.9", "pyton": "3.9"}]})
     assert "pyton" in raised.value.finding["evidence"][0]
 
 

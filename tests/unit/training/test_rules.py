@@ -5,11 +5,11 @@ import struct
 
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.system.interconnect import acs_control
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.environments import rules as training
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import catalog, settings
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from hypothesis import given
 from hypothesis import strategies as st
 from unit.fake_node import FakeNode
+from unit.planning import draft_of
 
 ENVIRONMENT = "/opt/conda/envs/old"
 SITE = "/lib/python3.8/site-packages"
@@ -21,7 +21,10 @@ def node(tmp_path):
 
 
 def found(node, **variables):
-    return [item["id"] for item in training.findings(node.node(), settings.read(variables), catalog.Catalog())]
+    draft = draft_of(node.node(), ALL.read_settings(variables))
+    return [
+        item["id"] for component in ALL.among(["tensorflow", "openmpi", "horovod"]) for item in component.rules(draft)
+    ]
 
 
 def install(node, tree=ENVIRONMENT, **packages):

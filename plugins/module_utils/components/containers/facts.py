@@ -6,6 +6,7 @@ import re
 from typing import Any, Dict, List, Optional
 
 from ...core.ledger import STATE_DIR
+from ...core.typed import TypedDict
 from ...system.host import Host
 from . import cdi, containerd, crio, docker, units
 from .wants import Engines, version_of
@@ -20,7 +21,32 @@ UNITS = ["docker", docker.SNAP_UNIT, "containerd", "crio", "cri-docker", cdi.REF
 ]
 
 
-def collect(host: Host) -> Dict[str, Any]:
+class InstalledToolkit(TypedDict):
+    version: Optional[str]
+    runtime: Optional[str]
+    hook: Optional[str]
+    no_cgroups: bool
+    refreshes_cdi: bool
+    cdi_settings: Dict[str, str]
+
+
+class Kubelet(TypedDict):
+    cgroup_driver: Optional[str]
+    uses_docker: bool
+
+
+class Containers(TypedDict):
+    # Each kind of engine has fields of its own.
+    engines: Engines
+    toolkit: InstalledToolkit
+    cdi: List[Dict[str, Any]]
+    kubelet: Kubelet
+    old_sources: List[str]
+    oci_hook: Optional[str]
+    daemon_json_set_aside: bool
+
+
+def collect(host: Host) -> Dict[str, Containers]:
     services = units.show(host, UNITS)
     kubelet = re.search(r"""(?m)^cgroupDriver:\s*["']?(\w+)""", host.read("/var/lib/kubelet/config.yaml") or "")
     return {
@@ -58,7 +84,7 @@ def engines(host: Host, services: Dict[str, units.Unit]) -> Engines:
     return found
 
 
-def toolkit(host: Host, services: Dict[str, units.Unit]) -> Dict[str, Any]:
+def toolkit(host: Host, services: Dict[str, units.Unit]) -> InstalledToolkit:
     settings = cdi.refresh_settings(host.read(cdi.REFRESH_SETTINGS) or "")
     return {
         "version": version_of(host, "nvidia-ctk") if host.which("nvidia-ctk") else None,

@@ -11,6 +11,7 @@ from ...core.findings import Problem, finding
 from ...gpu import results
 from ...gpu.survey import Survey
 from .config_text import dig
+from .facts import Containers
 from .wants import NVIDIA_RUNTIME, cdi_arguments, gpu_arguments
 
 # {"name": the proof's, "engine", "cdi": bool, "client": argv, "runtime": containerd's nvidia binary}
@@ -30,7 +31,7 @@ FIXES = {
 }
 
 
-def runs_for(name: str, facts: Dict[str, Any]) -> List[Run]:
+def runs_for(name: str, facts: Containers) -> List[Run]:
     """One container for each way in which this engine hands out GPUs."""
     engine = facts["engines"].get(name)
     if not engine or not engine["active"]:

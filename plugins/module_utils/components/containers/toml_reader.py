@@ -2,9 +2,11 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Reads TOML on nodes, whose Python may be older than tomllib. Dates stay text.
 
+Of TOML 1.1 it takes the escape \\e and the looser inline tables, so as not to refuse what an engine may read.
 Parsing here keeps the registry passwords in containerd's file out of the facts.
 """
 
+import datetime
 import re
 from typing import Any, Dict, List, Optional, Set
 
@@ -16,17 +18,26 @@ _BLANK = re.compile(r"(?:[ \t\n]|#[^\n]*)*")
 _SPACE = re.compile(r"[ \t]*")
 _LINE_END = re.compile(r"[ \t]*(?:#[^\n]*)?(?:\n|\Z)")
 _BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
-_LONG_BASIC = re.compile(r'"""\n?((?:[^\\]|\\.)*?"{0,2})"""(?!")', re.DOTALL)
-_LONG_LITERAL = re.compile(r"'''\n?(.*?'{0,2})'''(?!')", re.DOTALL)
+_LONG_BASIC = re.compile(r'"""\n?((?:[^\\"]|\\.|"(?!""))*"{0,2})"""', re.DOTALL)
+_LONG_LITERAL = re.compile(r"'''\n?((?:[^']|'(?!''))*'{0,2})'''")
 _BASIC = re.compile(r'"((?:[^"\\\n]|\\.)*)"')
 _LITERAL = re.compile(r"'([^'\n]*)'")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[ \t]*\n[ \t\n]*|.)")
 _ESCAPES = {"b": "\b", "t": "\t", "n": "\n", "f": "\f", "r": "\r", "e": "\x1b", '"': '"', "\\": "\\"}
-_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[Tt ]\d\d:[\d:.Zz+-]+)?|\d\d:\d\d:[\d.]+")
+_TIME = r"(?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\.[0-9]+)?"
+_OFFSET = r"(?:[Zz]|[+-](?:[01][0-9]|2[0-3]):[0-5][0-9])?"
+_DATE = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})(?:[Tt ]" + _TIME + _OFFSET + ")?|" + _TIME)
 _WORD = re.compile(r"[A-Za-z0-9_.+-]+")
+_DECIMAL = r"[+-]?(?:0|[1-9](?:_?[0-9])*)"
+_INTEGER = re.compile(_DECIMAL + r"|0x[0-9A-Fa-f](?:_?[0-9A-Fa-f])*|0o[0-7](?:_?[0-7])*|0b[01](?:_?[01])*")
+_FLOAT = re.compile(_DECIMAL + r"(?:\.[0-9](?:_?[0-9])*)?(?:[eE][+-]?[0-9](?:_?[0-9])*)?|[+-]?(?:inf|nan)")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
 
 
 def loads(text: str) -> Table:
+    control = _CONTROL.search(text)
+    if control:
+        raise Malformed("it holds a control character", line_of(text, control.start()))
     try:
         return _Reader(text).document()
     except RecursionError:
@@ -40,6 +51,8 @@ class _Reader:
         # The ids of the tables that no header may open again, and of those that nothing may be added to.
         self.defined: Set[int] = set()
         self.inline: Set[int] = set()
+        # Those that were defined above the latest header, which a dotted key may not extend.
+        self.closed: Set[int] = set()
 
     def document(self) -> Table:
         root: Table = {}
@@ -62,20 +75,25 @@ class _Reader:
         if id(table) in self.defined:
             raise self._error("this table is defined twice")
         self.defined.add(id(table))
+        self.closed = set(self.defined)
         return table
 
     def _array_header(self, root: Table) -> Table:
+        self.closed = set(self.defined)
         key = self._key("]]")
         array = self._descend(root, key[:-1]).setdefault(key[-1], [])
-        if not isinstance(array, list):
+        if not isinstance(array, list) or id(array) in self.inline:
             raise self._error("this key is defined twice")
         table: Table = {}
         array.append(table)
+        self.defined.add(id(table))
         return table
 
     def _pair(self, table: Table) -> None:
         key = self._key("=")
         for part in key[:-1]:
+            if isinstance(table.get(part), list) or id(table.get(part)) in self.closed:
+                raise self._error("this table is defined twice")
             table = self._descend(table, [part])
             self.defined.add(id(table))
         if key[-1] in table:
@@ -88,7 +106,7 @@ class _Reader:
             table = below[-1] if isinstance(below, list) and below else below
             if not isinstance(table, dict):
                 raise self._error("this key is a value and a table at once")
-            if id(table) in self.inline:
+            if id(table) in self.inline or id(below) in self.inline:
                 raise self._error("this table is defined twice")
         return table
 
@@ -120,6 +138,7 @@ class _Reader:
         items: List[Any] = []
         while not self._closes("]", bool(items)):
             items.append(self._value())
+        self.inline.add(id(items))
         return items
 
     def _inline_table(self) -> Table:
@@ -157,7 +176,7 @@ class _Reader:
         code = found.group(1)
         if "\n" in code:
             return ""
-        if len(code) > 1 and int(code[1:], 16) <= 0x10FFFF:
+        if len(code) > 1 and int(code[1:], 16) <= 0x10FFFF and not 0xD800 <= int(code[1:], 16) <= 0xDFFF:
             return chr(int(code[1:], 16))
         if code not in _ESCAPES:
             raise self._error("a string has an unknown escape")
@@ -166,18 +185,21 @@ class _Reader:
     def _scalar(self) -> Any:
         date = self._match(_DATE)
         if date:
+            try:
+                if date.group(1):
+                    datetime.date(*map(int, date.groups()))
+            except ValueError:
+                raise self._error("there is no such date") from None
             return date.group()
         found = self._match(_WORD)
         word = found.group() if found else ""
         if word in ("true", "false"):
             return word == "true"
-        try:
+        if _INTEGER.fullmatch(word):
             return int(word, 0)
-        except ValueError:
-            try:
-                return float(word)
-            except ValueError:
-                raise self._error("a value is missing, unquoted or has no closing quote") from None
+        if _FLOAT.fullmatch(word):
+            return float(word)
+        raise self._error("a value is missing, unquoted or has no closing quote")
 
     def _match(self, pattern: Any) -> Any:
         found = pattern.match(self.text, self.position)

@@ -3,8 +3,10 @@
 """The fact cuda: the toolkits on disk. The "CUDA Version" of nvidia-smi belongs to the driver, and is not used."""
 
 import re
-from typing import Any, Dict, List, Optional
+from typing import List, Optional, cast
 
+from ...core.findings import Finding
+from ...core.typed import TypedDict
 from ...core.versions import version_key
 from ...system import libraries
 from ...system.host import Host
@@ -22,18 +24,34 @@ VERSION_MACROS = {
 }
 
 
-def unknown() -> Dict[str, Any]:
-    nothing = dict.fromkeys(("default", "default_path", "default_link", "cudnn", "nccl", "failed_install"))
-    return dict(nothing, toolkits=[], without_nvcc=[], libraries=[])
+class FoundToolkit(TypedDict):
+    path: str
+    version: str
 
 
-def collect(host: Host) -> Dict[str, Any]:
+class Cuda(TypedDict):
+    toolkits: List[FoundToolkit]
+    without_nvcc: List[str]
+    default: Optional[str]
+    default_path: Optional[str]
+    default_link: Optional[str]
+    cudnn: Optional[str]
+    nccl: Optional[str]
+    libraries: List[str]
+    failed_install: Optional[Finding]
+
+
+def unknown() -> Cuda:
+    return cast(Cuda, dict(dict.fromkeys(Cuda.__annotations__), toolkits=[], without_nvcc=[], libraries=[]))
+
+
+def collect(host: Host) -> Cuda:
     paths = {host.resolve(path) for pattern in PATTERNS for path in host.glob(pattern)}
     # A distribution's own toolkit package is spread over /usr.
     if host.resolve("/usr/bin/nvcc") == "/usr/bin/nvcc" and host.exists("/usr/bin/nvcc"):
         paths.add("/usr")
     versions = {path: toolkit_version(host, path) for path in sorted(paths) if not host.exists(path + UNFINISHED)}
-    toolkits: List[Dict[str, Any]] = [{"path": path, "version": found} for path, found in versions.items() if found]
+    toolkits: List[FoundToolkit] = [{"path": path, "version": found} for path, found in versions.items() if found]
     default = versions.get(host.resolve(DEFAULT))
     return {
         "toolkits": sorted(toolkits, key=lambda toolkit: version_key(toolkit["version"])),

@@ -5,6 +5,7 @@
 import re
 from typing import Any, Dict, Optional
 
+from ...core.typed import TypedDict
 from ...gpu.models import model_of
 from ...system import packages, pci, processes
 from ...system.host import Host
@@ -13,8 +14,18 @@ PROGRAM = "nv-fabricmanager"
 PACKAGE = re.compile(r"nvidia-fabric-?manager(?:-\d+)?$")
 
 
+class NvSwitch(TypedDict):
+    present: bool
+    needs_nvlsm: bool
+
+
+class FabricManager(TypedDict):
+    version: Optional[str]
+    active: bool
+
+
 def collect(host: Host) -> Dict[str, Any]:
-    on_pci = any(switch["bound_driver"] not in ("vfio-pci", "pci-stub") for switch in pci.switches(host))
+    on_pci = not all(map(pci.is_for_a_guest, pci.switches(host)))
     needs_nvlsm = _has_managed_switch(host)
     present = on_pci or needs_nvlsm or bool(host.names_in("/proc/driver/nvidia-nvswitch/devices"))
     return {"nvswitch": {"present": present, "needs_nvlsm": needs_nvlsm}, "fabric_manager": _fabric_manager(host)}
@@ -32,7 +43,7 @@ def _has_managed_switch(host: Host) -> bool:
     return any(b"SW_MNG" in (host.read_bytes(path, 4096) or b"") for path in paths)
 
 
-def _fabric_manager(host: Host) -> Optional[Dict[str, Any]]:
+def _fabric_manager(host: Host) -> Optional[FabricManager]:
     program = host.which(PROGRAM)
     said = host.run([program, "--version"]).stdout if program else ""
     packaged = [version for name, version in packages.database(host).versions.items() if PACKAGE.match(name)]

@@ -3,8 +3,10 @@
 """The fact nvidia_driver. The loaded module, the module on disk and the libraries are read apart: they can differ."""
 
 import re
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, Optional, cast
 
+from ...core.findings import Finding
+from ...core.typed import TypedDict
 from ...gpu import kernel_log, smi
 from ...system import dkms, kernel, libraries, modules, packages, processes
 from ...system.host import Host, once
@@ -26,39 +28,58 @@ COMPANION_PACKAGE = re.compile(
     r"nvidia-(?:fabric-?manager|persistenced|modprobe|settings|xconfig|alternative|support|installer-cleanup)"
     r"|nvidia-(?:kernel-(?:open-)?(?:common|support)|firmware|imex|libxnvctrl)|firmware-nvidia-(?:tesla-)?gsp"
 )
-FIELDS = [
-    "loaded_version",
-    "on_disk_version",
-    "library_version",
-    "flavor",
-    "on_disk_flavor",
-    "install_method",
-    "runfile_version",
-    "max_cuda",
-    "module_path",
-    "signed",
-    "signer",
-    "signer_enrolled",
-    "library_path",
-    "cuda_library_path",
-    "xids",
-    "kernel_events",
-    "failed_build",
-    "failed_install",
-    "last_package_change",
-]
 LISTS = ["packages", "package_set", "library_versions", "stubs", "dkms", "holders", "devices", "blacklists"]
 
 
-def unknown() -> Dict[str, Any]:
+class SmiState(TypedDict):
+    status: str
+    rc: Optional[int]
+    output: str
+    lost: List[str]
+
+
+class Driver(TypedDict):
+    loaded_version: Optional[str]
+    on_disk_version: Optional[str]
+    library_version: Optional[str]
+    flavor: Optional[str]
+    on_disk_flavor: Optional[str]
+    install_method: Optional[str]
+    runfile_version: Optional[str]
+    max_cuda: Optional[str]
+    module_path: Optional[str]
+    signed: Optional[bool]
+    signer: Optional[str]
+    signer_enrolled: Optional[bool]
+    library_path: Optional[str]
+    cuda_library_path: Optional[str]
+    xids: Optional[List[Dict[str, Any]]]
+    # Each kind of message has details of its own.
+    kernel_events: Optional[List[Dict[str, Any]]]
+    failed_build: Optional[Finding]
+    failed_install: Optional[Finding]
+    last_package_change: Optional[str]
+    smi: SmiState
+    modules: Dict[str, int]
+    packages: List[str]
+    package_set: List[str]
+    library_versions: List[str]
+    stubs: List[str]
+    dkms: List[Dict[str, Any]]
+    holders: List[processes.Holder]
+    devices: List[str]
+    blacklists: List[Dict[str, Any]]
+
+
+def unknown() -> Driver:
     """The fact's shape, with nothing known."""
-    state: Dict[str, Any] = {"status": "not-run", "rc": None, "output": "", "lost": []}
-    return dict(dict.fromkeys(FIELDS), smi=state, modules={}, **{name: [] for name in LISTS})
+    state = SmiState(status="not-run", rc=None, output="", lost=[])
+    nothing = dict.fromkeys(Driver.__annotations__)
+    return cast(Driver, dict(nothing, smi=state, modules={}, **{name: [] for name in LISTS}))
 
 
-def collect(host: Host) -> Dict[str, Any]:
-    facts = dict(unknown(), **installed(host))
-    facts.update(_running(host))
+def collect(host: Host) -> Driver:
+    facts = cast(Driver, {**unknown(), **installed(host), **_running(host)})
     facts["flavor"] = facts["flavor"] or facts["on_disk_flavor"]
     if facts["loaded_version"] and not facts["install_method"]:
         facts["install_method"] = "other"

@@ -10,7 +10,7 @@ from typing import Any, Dict, List
 
 from ...core.commands import require, run
 
-Settings = Dict[str, Any]
+Saved = Dict[str, Any]
 
 FLAGS = (("persistence_mode", "-pm"), ("power.limit", "-pl"), ("compute_mode", "-c"), ("mig.mode.current", "-mig"))
 FIELDS = ["uuid"] + [field for field, _flag in FLAGS]
@@ -22,7 +22,7 @@ _GPU_INSTANCE = re.compile(r"^\|\s+\d+\s+MIG \S+\s+(\d+)\s+(\d+)\s+(\d+):\d+", r
 _COMPUTE_INSTANCE = re.compile(r"^\|\s+\d+\s+(\d+)\s+MIG (\S+)\s+(\d+)\*?\s+\d+", re.MULTILINE)
 
 
-def read() -> List[Settings]:
+def read() -> List[Saved]:
     """Nothing, if the driver does not answer: a node in that state has nothing to keep."""
     gpus = _query(FIELDS) or _query(FIELDS[:-1])  # drivers before 450 do not know MIG
     clocks = {row["uuid"]: row for row in _query(["uuid"] + CLOCKS + DEFAULT_CLOCKS)} if gpus else {}
@@ -35,7 +35,7 @@ def read() -> List[Settings]:
     return gpus
 
 
-def _query(fields: List[str]) -> List[Settings]:
+def _query(fields: List[str]) -> List[Saved]:
     answer = run(["nvidia-smi", "--query-gpu=" + ",".join(fields), "--format=csv,noheader,nounits"], TIMEOUT)
     rows = [line.split(", ") for line in answer.stdout.splitlines()] if answer.ok else []
     return [dict(zip(fields, row)) for row in rows if len(row) == len(fields)]
@@ -57,7 +57,7 @@ def parse_layout(gpu_instances: str, compute_instances: str) -> List[Dict[str, A
     return sorted(layout, key=lambda unit: unit["start"])
 
 
-def restore(saved: List[Settings]) -> List[str]:
+def restore(saved: List[Saved]) -> List[str]:
     """Set what differs from before, and return what that was."""
     now = {gpu["uuid"]: gpu for gpu in read()} if saved else {}
     restored = []

@@ -15,28 +15,22 @@ from ...core.findings import Problem
 from ...core.services import dependants, is_active
 from ...system import processes
 from ...system.host import Host
+from ...system.processes import DAEMONS, other_holders
 from . import facts as driver_facts
 from . import gpu_settings
+from .facts import Driver
 
 RIVAL_MODULES = ("nouveau", "nova", "nova_core", "nova_drm")
 # What an installer brings. Any other module that sits on these is a guest, such as nvidia_fs or gdrdrv.
 OWN_MODULES = ("nvidia", "nvidia_modeset", "nvidia_drm", "nvidia_uvm", "nvidia_peermem", "nvidia_vgpu_vfio")
-# The driver's own daemons hold the devices but do no one's work. The kernel cuts a process's name to 15 letters.
-DAEMONS = {"nvidia-persistenced": "nvidia-persiste", "nvidia-fabricmanager": "nv-fabricmanage"}
 DRIVER_LOCK = "/run/gpufleet/driver.lock"
 # In memory, like all that it describes: a reboot ends both.
 SUSPENDED = "/run/gpufleet/suspended.json"
 LOAD_TIMEOUT = 300
 
 
-def observe() -> Dict[str, Any]:
+def observe() -> Driver:
     return driver_facts.collect(Host())
-
-
-def other_holders(holders: Iterable[Dict[str, Any]]) -> List[str]:
-    """The processes that would lose their GPUs, as lines of evidence."""
-    daemons = tuple(DAEMONS.values())
-    return ["{name} (pid {pid})".format(**item) for item in holders if not (item["name"] or "").startswith(daemons)]
 
 
 def start(unit: str) -> None:
@@ -76,7 +70,7 @@ def refuse_unloadable_guests() -> None:
         )
 
 
-def unload(facts: Dict[str, Any]) -> Optional[List[str]]:
+def unload(facts: Driver) -> Optional[List[str]]:
     """Take the driver out of the kernel and return the services that were stopped for it.
 
     Refuses under anyone's process. If the kernel will not let go, everything is put back and the result is None.
@@ -165,7 +159,7 @@ def load() -> None:
         run(["nvidia-modprobe", "-c", "0", "-u"], LOAD_TIMEOUT)
 
 
-def unload_or_refuse(facts: Dict[str, Any]) -> List[str]:
+def unload_or_refuse(facts: Driver) -> List[str]:
     stopped = unload(facts)
     if stopped is None:
         raise Problem(

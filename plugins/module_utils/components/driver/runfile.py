@@ -14,6 +14,7 @@ from ...core.scratch import scratch_folder
 from ...core.versions import at_least
 from ...system import installer_log
 from . import dkms, loading
+from .facts import Driver
 
 LOG = "/var/log/nvidia-installer.log"
 RECORD = "/var/lib/nvidia/log"
@@ -50,7 +51,7 @@ def installer_flags(request: Request) -> List[str]:
     return flags + request.extra_flags
 
 
-def shortcomings(facts: Dict[str, Any], version: str, flavor: str, kernel: str) -> List[str]:
+def shortcomings(facts: Driver, version: str, flavor: str, kernel: str) -> List[str]:
     """What keeps the node from having this driver whole. The installer's exit status does not tell."""
     found = [
         ("the libraries are", facts["library_version"], version),
@@ -99,7 +100,7 @@ def uninstall(check_mode: bool, timeout: int) -> Dict[str, Any]:
     return {"changed": True}
 
 
-def _refuse_rivals(facts: Dict[str, Any]) -> None:
+def _refuse_rivals(facts: Driver) -> None:
     for name in loading.RIVAL_MODULES:
         if name in (facts["modules"] or ()):
             raise Problem(

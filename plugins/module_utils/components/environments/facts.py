@@ -7,79 +7,61 @@ import re
 from typing import Any, Dict, List, Optional
 
 from ...builds import layout
+from ...core.typed import TypedDict
 from ...system.host import Host
 from ...system.interconnect import acs_bridges, interfaces
+from ..openmpi.facts import SSH_PATH, is_cuda_aware, mpi
 
 # Users' homes are left out: they may be many, and on a network file system that hangs.
 CONDA_HOMES = ("/opt/conda", "/opt/*conda3", "/opt/*forge3", "/root/*conda3", "/root/*forge3", "/root/micromamba")
 WATCHED = ("tensorflow", "tensorflow_gpu", "nvidia_tensorflow", "numpy", "protobuf", "horovod")
-# What a remote rank finds, since it starts without a login shell.
-SSH_PATH = ("/usr/local/bin", "/usr/bin", "/bin")
 MAX_ENVIRONMENTS = 100
+
+
+class FoundEnvironment(TypedDict):
+    name: str
+    path: str
+    tree: str
+    ours: bool
+    packages: Dict[str, str]
+    own_cuda: bool
+    missing_folders: List[str]
+    horovod_extension: bool
+    horovod_built_for: Optional[str]
+
+
+class Training(TypedDict):
+    conda: Optional[str]
+    environments: List[FoundEnvironment]
+    # By tree: the build that it holds, and the Horovod in it.
+    trees: Dict[str, str]
+    horovod_builds: Dict[str, Optional[str]]
+    builds: List[str]
+    openmpi_link: Optional[str]
+    openmpi_cuda: bool
+    interfaces: Optional[List[Dict[str, Any]]]
+    acs_bridges: Optional[List[str]]
 
 
 def collect(host: Host) -> Dict[str, Any]:
     trees = host.glob(layout.ENVIRONMENT_TREES + "/*") + host.glob(layout.ROOT + "/openmpi-*")
-    return {
-        "mpi": _mpi(host),
-        "training": {
-            "conda": _conda(host),
-            "environments": [_environment(host, path) for path in _environment_paths(host)],
-            "trees": {tree: layout.tree_build(host.path(tree)) for tree in trees},
-            "horovod_builds": {tree: horovod_build(host, tree) for tree in trees if horovod_build(host, tree)},
-            "builds": [os.path.basename(path) for path in host.glob(layout.BUILDS + "/*")],
-            "openmpi_link": _link_state(host, layout.OPENMPI),
-            "openmpi_cuda": _is_cuda_aware(host),
-            "interfaces": interfaces(host),
-            "acs_bridges": acs_bridges(host),
-        },
-    }
-
-
-def _is_cuda_aware(host: Host) -> bool:
-    inputs = layout.read_json(host.path(os.path.join(layout.OPENMPI, layout.MANIFEST))).get("inputs") or {}
-    return any(flag.startswith("--with-cuda") for flag in inputs.get("flags", ()))
+    training = Training(
+        conda=_conda(host),
+        environments=[_environment(host, path) for path in _environment_paths(host)],
+        trees={tree: layout.tree_build(host.path(tree)) for tree in trees},
+        horovod_builds={tree: horovod_build(host, tree) for tree in trees if horovod_build(host, tree)},
+        builds=[os.path.basename(path) for path in host.glob(layout.BUILDS + "/*")],
+        openmpi_link=_link_state(host, layout.OPENMPI),
+        openmpi_cuda=is_cuda_aware(host),
+        interfaces=interfaces(host),
+        acs_bridges=acs_bridges(host),
+    )
+    return {"mpi": mpi(host), "training": training}
 
 
 def _link_state(host: Host, path: str) -> Optional[str]:
     """Where a path leads, which for a real folder is itself; None if nothing is there."""
     return host.resolve(path) if os.path.lexists(host.path(path)) else None
-
-
-def _mpi(host: Host) -> Optional[Dict[str, Any]]:
-    candidates = [folder + "/mpirun" for folder in SSH_PATH + (layout.OPENMPI + "/bin", "/usr/lib64/openmpi/bin")]
-    mpirun = next((path for path in candidates if host.exists(path)), None)
-    if not mpirun:
-        return None
-    prefix = os.path.dirname(os.path.dirname(host.resolve(mpirun)))
-    manifest = layout.read_json(host.path(os.path.join(prefix, layout.MANIFEST)))
-    files = (prefix + "/etc/openmpi-mca-params.conf", "/etc/openmpi/openmpi-mca-params.conf")
-    settings = "\n".join(host.read(path) or "" for path in files)
-    on_path = any(host.exists(folder + name) for folder in SSH_PATH for name in ("/orted", "/prted"))
-    facts = {
-        "mpirun": mpirun,
-        "prefix": prefix,
-        "ours": bool(manifest),
-        "version": manifest["inputs"]["version"] if manifest else _open_mpi_version(host, mpirun),
-        "daemon_on_path": on_path,
-        "prefix_by_default": True if manifest else None,
-        "interface_chosen": bool(re.search(r"^\s*btl_tcp_if_(in|ex)clude\s*=", settings, re.MULTILINE)),
-    }
-    # ompi_info loads every plugin, so it is asked only when its answer matters.
-    if facts["version"] and not manifest and not on_path:
-        config = host.run([prefix + "/bin/ompi_info", "--config", "--parsable"]).stdout
-        answer = re.search(r"^mpirun:prefix_by_default:(yes|no)", config, re.MULTILINE)
-        facts["prefix_by_default"] = answer.group(1) == "yes" if answer else None
-    return facts
-
-
-def _open_mpi_version(host: Host, mpirun: str) -> Optional[str]:
-    """None for another kind of MPI."""
-    said = host.run([mpirun, "--version"])
-    if not said.ok:
-        host.could_not_check("MPI", " ".join(said.tail(2)))
-    version = re.search(r"\((?:Open MPI|OpenRTE)\) (\S+)", said.output)
-    return version.group(1) if version else None
 
 
 def _conda(host: Host) -> Optional[str]:
@@ -96,7 +78,7 @@ def _environment_paths(host: Host) -> List[str]:
     return paths[:MAX_ENVIRONMENTS]
 
 
-def _environment(host: Host, path: str) -> Dict[str, Any]:
+def _environment(host: Host, path: str) -> FoundEnvironment:
     tree = host.resolve(path)
     site = tree + "/lib/python3*/site-packages"
     packages = {}

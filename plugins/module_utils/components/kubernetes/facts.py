@@ -7,8 +7,9 @@ import contextlib
 import hashlib
 import os
 import re
-from typing import Any, Dict, List, Optional
+from typing import Dict, List, Optional
 
+from ...core.typed import TypedDict
 from ...system.host import Host
 from .kubeadm import ADMIN_KUBECONFIG, CA_CERTIFICATE, KERNEL_MODULES, KUBELET_KUBECONFIG, SYSCTLS, sysctl_path
 
@@ -32,7 +33,28 @@ NO_DRIVER_LIBRARY = re.compile(
 REGISTERED = "Registered device plugin"
 
 
-def collect(host: Host) -> Dict[str, Any]:
+class PluginLog(TypedDict):
+    pod: str
+    runtime_errors: List[str]
+
+
+class Kubernetes(TypedDict):
+    distribution: Optional[str]
+    node_name: Optional[str]
+    control_plane: bool
+    finalized: bool
+    ca_sha256: Optional[str]
+    leftovers: List[str]
+    networks: List[str]
+    cgroup_version: int
+    kernel_ready: bool
+    firewall: Optional[str]
+    selinux: bool
+    operator_pods: List[str]
+    device_plugin: Optional[PluginLog]
+
+
+def collect(host: Host) -> Dict[str, Kubernetes]:
     distribution, certificate = next(
         ((name, path) for name, sign, path in MEMBERSHIP if host.exists(sign)), (None, KUBELET_CERTIFICATE)
     )
@@ -106,7 +128,7 @@ def _pod(folder: str) -> str:
     return "/".join(os.path.basename(folder).split("_")[:2])
 
 
-def _device_plugin(host: Host) -> Optional[Dict[str, Any]]:
+def _device_plugin(host: Host) -> Optional[PluginLog]:
     """What the newest log of an NVIDIA device plugin says."""
     logs = []
     for folder in _pod_folders(host, "device-plugin"):

@@ -7,12 +7,13 @@ from typing import Any
 
 from ....module_utils.components.containers.config_text import dig
 from ....module_utils.components.containers.containerd_files import runtime_plugin
+from ....module_utils.components.containers.facts import InstalledToolkit, Kubelet
 from ....module_utils.core.findings import Finding, finding
 
 Facts = dict[str, Any]
 
 
-def findings(engine: Facts, kubelet: Facts, in_cluster: bool) -> Iterator[Finding]:
+def findings(engine: Facts, kubelet: Kubelet, in_cluster: bool) -> Iterator[Finding]:
     if not engine["configured"]:
         return
     reason = _why_ignored(engine, in_cluster)
@@ -37,7 +38,7 @@ def newer_imports(files: list[Facts]) -> Iterator[Finding]:
             )
 
 
-def cgroup_correction(engine: Facts, kubelet: Facts) -> bool | None:
+def cgroup_correction(engine: Facts, kubelet: Kubelet) -> bool | None:
     """The nvidia runtime's right SystemdCgroup, if it agrees neither with the kubelet nor with runc."""
     runtimes = engine["configured"]["runtimes"]
     others = [runtimes[name]["systemd_cgroup"] for name in ("runc", "crun") if name in runtimes]
@@ -73,7 +74,7 @@ def _why_ignored(engine: Facts, in_cluster: bool) -> str | None:
     return None
 
 
-def embedded_findings(name: str, engine: Facts, toolkit: Facts) -> Iterator[Finding]:
+def embedded_findings(name: str, engine: Facts, toolkit: InstalledToolkit) -> Iterator[Finding]:
     configured, evidence = engine["configured"], [f"It reads {engine['config']}."]
     if not configured:
         return

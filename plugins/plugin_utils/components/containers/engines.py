@@ -2,18 +2,22 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Which engines a node is to have, and where the missing ones come from."""
 
-from typing import Any
+from typing import Any, cast
 
 from ....module_utils.components.containers.config_text import dig
 from ....module_utils.components.containers.wants import EMBEDDED
 from ....module_utils.core.findings import Problem
 from ....module_utils.core.merge import merged
 from ...planner.draft import Draft
+from ...planner.parts import Repository
 from .rules import cri_engine, engines_of
+from .sections import EngineInstall
 
 # In the order in which one of several becomes the node's main engine.
 ENGINES = ("docker", "podman", *EMBEDDED, "crio", "containerd")
 WITH_CLI = ("docker", "podman")
+# What a later component may ask for: one of those two, or containerd for a cluster that kubeadm builds.
+CLI, FOR_KUBEADM = "an engine with a command line", "containerd for kubeadm"
 
 
 def platform_data(draft: Draft) -> dict[str, Any]:
@@ -21,18 +25,19 @@ def platform_data(draft: Draft) -> dict[str, Any]:
     return merged(*(draft.catalog.entry("container_platforms", platform[key]) for key in ("family", "name")))
 
 
-def repository(draft: Draft, name: str) -> dict[str, Any]:
+def repository(draft: Draft, name: str) -> Repository:
     data, platform = platform_data(draft), draft.plan["platform"]
     architecture = data.get("architectures", {}).get(platform["architecture"], platform["architecture"])
     words = dict(platform, architecture=architecture)
-    return {key: value.format(**words) if isinstance(value, str) else value for key, value in data[name].items()}
+    filled = {key: value.format(**words) if isinstance(value, str) else value for key, value in data[name].items()}
+    return cast(Repository, filled)
 
 
 def builds_cluster(draft: Draft) -> bool:
     """Whether kubeadm will use containerd here. A member that runs another engine keeps it."""
     name, _facts = cri_engine(draft.node)
     other = name in EMBEDDED or (name not in (None, "containerd") and "kubernetes" in draft.node.schedulers)
-    return draft.wants("kubernetes") and not draft.settings.get("gpufleet_kubeconfig") and not other
+    return FOR_KUBEADM in draft.asked and not other
 
 
 def present(draft: Draft) -> list[str]:
@@ -51,14 +56,14 @@ def required(draft: Draft) -> list[str]:
     if named != "auto":
         names.insert(0, named)
     names = names or there[:1] or [data["default"]]
-    if draft.wants("jupyter", "tensorflow") and not set(WITH_CLI) & set(names):
+    if CLI in draft.asked and not set(WITH_CLI) & set(names):
         names.append(next((name for name in there if name in WITH_CLI), data["beside_containerd"]))
     for name in set(names) & set(draft.settings["container_engine_ignore"]):
         raise Problem("setting-invalid", f"This node needs {name}, but container_engine_ignore lists it.")
     return list(dict.fromkeys(names))
 
 
-def plan_install(draft: Draft, names: list[str]) -> dict[str, Any]:
+def plan_install(draft: Draft, names: list[str]) -> EngineInstall:
     """The repository and packages for those of the engines that are not there."""
     data, source = platform_data(draft), draft.settings["container_engine_source"]
     missing = [name for name in names if name not in draft.node.system["containers"]["engines"]]

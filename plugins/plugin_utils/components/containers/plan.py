@@ -18,30 +18,30 @@ from ....module_utils.components.containers.wants import (
 )
 from ....module_utils.core.findings import Problem
 from ....module_utils.sources.registry import parse_image
+from ...core.purpose import READ_ONLY, Purpose
 from ...planner.draft import Draft
 from . import engines as container_engines
 from . import toolkit as container_toolkit
 from .containerd_rules import cgroup_correction, newer_imports
 from .rules import cri_engine, podman_before_cdi
+from .sections import CliEngine, ContainersPlan, CriEngine
 
 # For any other purpose the plan describes what is installed, and changes nothing.
-INSTALLING = ("site", "bundle")
+INSTALLING = (Purpose.SITE, Purpose.BUNDLE)
+# These restart no engine, so their plans need no consent to.
+RESTARTING_NOTHING = (*READ_ONLY, Purpose.UPGRADE, Purpose.BUNDLE)
 # Docker's keys for what a want sets. dockerd does not start if one of them is a flag too.
 DOCKER_KEYS = {"nvidia": "runtimes", "default_runtime": "default-runtime"}
 
 
 def plan_containers(draft: Draft) -> None:
-    if not draft.wants("containers"):
-        return
-    if not draft.node.system.get("containers"):
-        raise Problem("node-unreadable", "The node's container engines could not be examined.")
     if draft.purpose in INSTALLING:
         _plan_changes(draft)
     else:
         _describe(draft)
 
 
-def cli_engine(draft: Draft) -> dict[str, Any] | None:
+def cli_engine(draft: Draft) -> CliEngine | None:
     """The engine that runs a plain container on this node once the plan is applied."""
     required = container_engines.required(draft) if draft.purpose in INSTALLING else []
     names = [name for name in required + container_engines.present(draft) if name in container_engines.WITH_CLI]
@@ -109,16 +109,20 @@ def _plan_changes(draft: Draft) -> None:
         plan["cdi"] = container_toolkit.plan_cdi(draft, engines, arriving=installs or bool(plan["configure"]))
 
 
-def _outline(draft: Draft, names: list[str], provable: list[str]) -> dict[str, Any]:
+def _outline(draft: Draft, names: list[str], provable: list[str]) -> ContainersPlan:
     name, engine = cri_engine(draft.node)
     if container_engines.builds_cluster(draft):
         name, engine = "containerd", dig(draft.node.system, "containers", "engines", "containerd") or {}
-    cri = {"engine": name, "socket": engine.get("socket", containerd.SOCKET), "version": engine.get("version")}
+    cri: CriEngine = {
+        "engine": name,
+        "socket": engine.get("socket", containerd.SOCKET),
+        "version": engine.get("version"),
+    }
     # CRI-O, k3s and RKE2 run only pods, so the pod proof is theirs.
     proved = [name for name in provable if name in ("docker", "podman", "containerd")]
     image = draft.settings["nvidia_container_toolkit_proof_image"]
     parse_image(image)
-    plan = draft.plan["containers"] = {
+    plan: ContainersPlan = {
         "engine": next(iter(names), None),
         "engines": names,
         "cli": cli_engine(draft),
@@ -131,6 +135,7 @@ def _outline(draft: Draft, names: list[str], provable: list[str]) -> dict[str, A
         "cdi": None,
         "proof": {"image": draft.need_image(image) if proved else image, "engines": proved},
     }
+    draft.plan["containers"] = plan
     return plan
 
 
@@ -185,7 +190,7 @@ def _plan_steps(draft: Draft) -> None:
 
 
 def _has_consent(draft: Draft) -> bool:
-    return draft.settings["container_engine_allow_restart"] or draft.purpose != "site"
+    return draft.settings["container_engine_allow_restart"] or draft.purpose in RESTARTING_NOTHING
 
 
 def _refuse_unusable(draft: Draft, name: str, engine: dict[str, Any]) -> None:

@@ -7,18 +7,21 @@ from typing import Any
 
 from ....module_utils.components.containers import cdi
 from ....module_utils.components.containers.config_text import dig, refusal
+from ....module_utils.components.containers.facts import InstalledToolkit
 from ....module_utils.components.containers.wants import EMBEDDED, Engines
 from ....module_utils.core.findings import Finding, finding
 from ....module_utils.core.versions import at_least
 from ...core.catalog import Catalog
 from ...core.node import Node
 from ...core.settings import Settings
+from ...planner.draft import Draft
 from . import containerd_rules as containerd
 
 Facts = dict[str, Any]
 
 
-def findings(node: Node, settings: Settings, catalog: Catalog) -> Iterator[Finding]:
+def findings(draft: Draft) -> Iterator[Finding]:
+    node, settings, catalog = draft.node, draft.settings, draft.catalog
     facts = node.system.get("containers")
     if not facts:
         return
@@ -98,7 +101,7 @@ def _staleness(spec: Facts, node: Node) -> list[str]:
     if named and dig(node.driver, "smi", "status") == "ok" and None not in present:
         parents = {gpu["uuid"] for gpu in node.gpus}
         lines += [f"{name} is gone." for name in sorted(named - present - parents)]
-        lines += [f"{name} is not in it." for name in sorted(present - named)]
+        lines += [f"{name} is not in it." for name in sorted(filter(None, present - named))]
     return lines
 
 
@@ -114,7 +117,7 @@ def _invalid_files(engines: Engines) -> Iterator[Finding]:
             )
 
 
-def _unregistered(docker: Facts, toolkit: Facts) -> Iterator[Finding]:
+def _unregistered(docker: Facts, toolkit: InstalledToolkit) -> Iterator[Finding]:
     live, configured = docker["live"], docker["configured"]
     if not live or not configured or docker["clashes"]:
         return
@@ -143,7 +146,7 @@ def _lost_gpus(docker: Facts) -> Iterator[Finding]:
         yield finding("container-gpu-loss", message, names)
 
 
-def _no_cgroups(engines: Engines, toolkit: Facts) -> Iterator[Finding]:
+def _no_cgroups(engines: Engines, toolkit: InstalledToolkit) -> Iterator[Finding]:
     """podman takes GPUs through CDI, which the setting does not touch."""
     rootful = [name for name, engine in engines.items() if name != "podman" and engine["active"]]
     users = [name for name in rootful if name == "docker" or dig(engines[name], "configured", "runtimes", "nvidia")]
@@ -152,7 +155,7 @@ def _no_cgroups(engines: Engines, toolkit: Facts) -> Iterator[Finding]:
         yield finding("container-no-cgroups", message, ["/etc/nvidia-container-runtime/config.toml"])
 
 
-def _vulnerable(toolkit: Facts, catalog: Catalog) -> Iterator[Finding]:
+def _vulnerable(toolkit: InstalledToolkit, catalog: Catalog) -> Iterator[Finding]:
     version = toolkit["version"]
     fixed_in = catalog["container_toolkit"]["fixed_in"]
     flaws = [

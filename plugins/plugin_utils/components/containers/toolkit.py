@@ -3,7 +3,6 @@
 """Which release of NVIDIA's container toolkit a node gets, and whether its CDI spec needs renewing."""
 
 import re
-from typing import Any
 
 from ....module_utils.components.containers import cdi
 from ....module_utils.components.containers.config_text import dig
@@ -14,12 +13,13 @@ from ...core.settings import version_text
 from ...planner.draft import Draft
 from .engines import repository
 from .rules import cdi_faults
+from .sections import CdiPlan, ToolkitPlan
 
 SETTING = "nvidia_container_toolkit_version"
 OLD_PACKAGE = "nvidia-docker2"
 
 
-def plan_toolkit(draft: Draft) -> dict[str, Any]:
+def plan_toolkit(draft: Draft) -> ToolkitPlan:
     node, facts = draft.node, draft.node.system["containers"]
     have, names = facts["toolkit"], draft.catalog["container_toolkit"]["packages"]
     leaves_old = OLD_PACKAGE in node.packages
@@ -33,7 +33,8 @@ def plan_toolkit(draft: Draft) -> dict[str, Any]:
         draft.will(f"install the container toolkit {version}")
     if leaves_old:
         draft.will(f"remove {OLD_PACKAGE}")
-    obsolete = facts["old_sources"] + [facts["oci_hook"]] * bool(facts["oci_hook"] and "crio" not in facts["engines"])
+    hooks = [facts["oci_hook"]] if facts["oci_hook"] and "crio" not in facts["engines"] else []
+    obsolete = facts["old_sources"] + hooks
     for path in obsolete if installs else ():
         draft.will(f"remove {path}")
     return {
@@ -50,7 +51,7 @@ def readers_among(draft: Draft, engines: Engines) -> cdi.Readers:
     return {name: entry for name, entry in draft.catalog["cdi_readers"].items() if name in engines}
 
 
-def plan_cdi(draft: Draft, engines: Engines, arriving: bool) -> dict[str, Any]:
+def plan_cdi(draft: Draft, engines: Engines, arriving: bool) -> CdiPlan:
     """`arriving` says that an engine or the toolkit changes in this run, so that only the node can tell afterwards."""
     facts, driver = draft.node.system["containers"], draft.plan["driver"] or {}
     readers = readers_among(draft, engines)

@@ -4,6 +4,7 @@
 
 from typing import Any
 
+from ....module_utils.components.cuda.facts import FoundToolkit
 from ....module_utils.components.cuda.toolkit import DEFAULT_LINK
 from ....module_utils.core.findings import Problem, finding
 from ....module_utils.core.versions import at_least, belongs_to, leading
@@ -11,8 +12,7 @@ from ...core.settings import version_text
 from ...core.spelling import nearest
 from ...planner import gpu_limits
 from ...planner.draft import Draft
-
-Toolkit = dict[str, Any]
+from .sections import CudaPlan, Library, PlannedLibrary, Toolkit
 
 # Upper estimates by major version, from the largest runfile (5.4 GB); it unpacks and installs at about twice that.
 DOWNLOAD_MIB = {9: 2000, 10: 2800, 11: 4400}
@@ -21,8 +21,6 @@ LIBRARY_DOWNLOAD_MIB, LIBRARY_INSTALLED_MIB = 1500, 4000
 
 
 def plan_cuda(draft: Draft) -> None:
-    if not draft.wants("cuda"):
-        return
     wanted = cuda_version_text(draft, "cuda_version", draft.settings["cuda_version"])
     if wanted != "auto":
         default = require_toolkit(draft, wanted, "asked for")
@@ -40,13 +38,15 @@ def plan_cuda(draft: Draft) -> None:
     if moves:
         draft.will(f"make CUDA {default['version']} the default")
     managed = moves or default["install"] or draft.node.is_ours("cuda") or bool(libraries)
-    draft.plan["cuda"] = {
-        **{key: default[key] for key in ("version", "path", "reason")},
-        "managed": managed,
-        "cudnn": libraries.get("cudnn"),
-        "nccl": libraries.get("nccl"),
-        "library_paths": [library["path"] for library in libraries.values()],
-    }
+    draft.plan["cuda"] = CudaPlan(
+        version=default["version"],
+        path=default["path"],
+        reason=default["reason"],
+        managed=managed,
+        cudnn=libraries.get("cudnn"),
+        nccl=libraries.get("nccl"),
+        library_paths=[library["path"] for library in libraries.values()],
+    )
 
 
 def cuda_version_text(draft: Draft, name: str, value: Any) -> str:
@@ -59,7 +59,7 @@ def require_toolkit(draft: Draft, wanted: str, reason: str, through_ptx: bool = 
     """Have a toolkit (12, 12.9 or 12.9.1) installed beside any others, or refuse with what does not fit."""
     for toolkit in draft.plan["toolkits"]:
         if belongs_to(toolkit["version"], wanted):
-            return dict(toolkit)
+            return toolkit
     toolkit = installed(draft, wanted) or _to_install(draft, wanted)
     if any(other["path"] == toolkit["path"] for other in draft.plan["toolkits"]):
         raise Problem(
@@ -75,11 +75,13 @@ def require_toolkit(draft: Draft, wanted: str, reason: str, through_ptx: bool = 
         draft.need_space("/var/cache", 2 * size)
         draft.need_space("/usr/local", 2 * size)
         draft.will(f"install CUDA {toolkit['version']}")
-    draft.plan["toolkits"].append(dict(toolkit, reason=reason))
-    return dict(toolkit, reason=reason)
+        draft.plan["missing_toolkits"].append(toolkit)
+    toolkit["reason"] = reason
+    draft.plan["toolkits"].append(toolkit)
+    return toolkit
 
 
-def require_library(draft: Draft, name: str, wanted: str, toolkit: Toolkit) -> dict[str, Any]:
+def require_library(draft: Draft, name: str, wanted: str, toolkit: Toolkit) -> Library:
     """Have cudnn or nccl in a folder of its own, in the newest build that fits the toolkit and the GPUs."""
     builds = draft.catalog.versions(name)
     named = [build for build in builds if wanted == "auto" or belongs_to(build, wanted)]
@@ -101,15 +103,17 @@ def require_library(draft: Draft, name: str, wanted: str, toolkit: Toolkit) -> d
     paths = {build: f"/opt/gpufleet/{name}-{build.replace('+', '-')}" for build in fitting}
     present = [build for build in fitting if paths[build] in (draft.node.cuda.get("libraries") or ())]
     build = (present or fitting)[0]
-    library = {"name": name, "version": build.partition("+")[0], "path": paths[build], "install": not present}
+    library: Library = {"name": name, "version": build.partition("+")[0], "path": paths[build], "install": not present}
     if all(other["path"] != library["path"] for other in draft.plan["libraries"]):
         artifact = None if present else draft.need_file(name, build)
         packages = [] if present else draft.need_packages(draft.plan["platform"]["archive_packages"])
+        planned: PlannedLibrary = {**library, "artifact": artifact, "packages": packages}
+        draft.plan["libraries"].append(planned)
         if artifact:
+            draft.plan["missing_libraries"].append(planned)
             draft.need_download_space(artifact, LIBRARY_DOWNLOAD_MIB)
             draft.need_space("/opt", LIBRARY_INSTALLED_MIB)
             draft.will(f"install {name} {library['version']}")
-        draft.plan["libraries"].append(dict(library, artifact=artifact, packages=packages))
     return library
 
 
@@ -160,7 +164,7 @@ def installed(draft: Draft, wanted: str) -> Toolkit | None:
             not exact and leading(version, 2) == leading(wanted, 2) and _known(draft, wanted)
         ):
             shown = version if exact or not draft.catalog.entry("cuda", wanted) else wanted
-            return {"version": shown, "path": found["path"], "install": False, "artifact": None, "packages": []}
+            return Toolkit(version=shown, path=found["path"], reason="", install=False, artifact=None, packages=[])
     return None
 
 
@@ -182,10 +186,10 @@ def _to_install(draft: Draft, wanted: str) -> Toolkit:
         if found["path"] == path:
             _refuse_unsafe_replacement(draft, found, version)
             draft.will(f"replace our files of CUDA {found['version']} in {path}")
-    return {"version": version, "path": path, "install": True}
+    return Toolkit(version=version, path=path, reason="", install=True, artifact=None, packages=[])
 
 
-def _refuse_unsafe_replacement(draft: Draft, found: Toolkit, version: str) -> None:
+def _refuse_unsafe_replacement(draft: Draft, found: FoundToolkit, version: str) -> None:
     replaces = f"CUDA {version} would replace {found['version']} in {found['path']}"
     if found["path"] not in draft.node.ours("cuda", "trees"):
         fix = f"Ask for {leading(version, 2)}, which keeps it, or remove it with the tool that installed it."

@@ -9,24 +9,27 @@ from ....module_utils.core.versions import at_least, belongs_to, leading, versio
 from ...core.catalog import Catalog
 from ...core.evidence import driver_answers
 from ...core.node import Node
+from ...planner.draft import Draft
 from ...planner.gpu_limits import check_toolkit, model
 
 # The first cuDNN without Maxwell, Pascal and Volta, and the oldest capability that it keeps.
 CUDNN_CUT, CUDNN_OLDEST_CAPABILITY = "9.11", "7.5"
 
 
-def findings(node: Node, catalog: Catalog) -> Iterator[Finding]:
+def findings(draft: Draft) -> Iterator[Finding]:
+    node, catalog = draft.node, draft.catalog
+    if not node.gpus:
+        return
     if failed := node.cuda["failed_install"]:
-        yield dict(failed, severity="warning", evidence=["/var/log/cuda-installer.log", *failed["evidence"]])
+        yield {**failed, "severity": "warning", "evidence": ["/var/log/cuda-installer.log", *failed["evidence"]]}
     if node.cuda["default"]:
-        yield from _toolkit_for_gpus(node, catalog)
+        yield from _toolkit_for_gpus(node, node.cuda["default"], catalog)
     yield from _cudnn_for_gpus(node)
     if driver_answers(node):
         yield from _driver_for_toolkit(node, catalog)
 
 
-def _toolkit_for_gpus(node: Node, catalog: Catalog) -> Iterator[Finding]:
-    version = node.cuda["default"]
+def _toolkit_for_gpus(node: Node, version: str, catalog: Catalog) -> Iterator[Finding]:
     targets = str(catalog["cuda_targets"].get(leading(version, 2), "")).split()
     for gpu in dict.fromkeys(model(gpu, catalog) for gpu in node.usable_gpus):
         try:
@@ -34,7 +37,7 @@ def _toolkit_for_gpus(node: Node, catalog: Catalog) -> Iterator[Finding]:
         except Problem as problem:
             # Code for an older GPU still runs on a newer one, as PTX; nothing runs on a GPU that was dropped.
             dropped = version_key(gpu.capability or "") < min(map(version_key, targets))
-            yield dict(problem.finding, severity="error" if dropped else "warning")
+            yield {**problem.finding, "severity": "error" if dropped else "warning"}
 
 
 def _cudnn_for_gpus(node: Node) -> Iterator[Finding]:

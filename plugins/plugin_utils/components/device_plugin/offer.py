@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....module_utils.core.findings import Problem
+from ....module_utils.gpu.gpus import Gpu
 from ...core.node import Node
 from ...core.settings import Settings
 
@@ -86,7 +87,7 @@ def _mig_strategy(node: Node, asked: str) -> str:
     return ("single" if uniform else "mixed") if asked == "auto" else asked
 
 
-def _layout(gpu: dict[str, Any]) -> str:
+def _layout(gpu: Gpu) -> str:
     if not gpu.get("mig_enabled"):
         return "whole"
     return ", ".join(str(device["profile"]) for device in gpu["mig_devices"]) or "MIG mode with no device"

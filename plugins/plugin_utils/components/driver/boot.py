@@ -2,14 +2,15 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """What brings the driver back after a reboot: units, the links that enable them, and the services to run."""
 
-from typing import Any
-
 from ....module_utils.components.driver.fabric import PACKAGE
 from ....module_utils.components.driver.facts import DRIVER_PACKAGE
 from ....module_utils.core.findings import Problem, finding
+from ....module_utils.system.machine import Unit
 from ...core.collection import ROOT
 from ...planner.draft import Draft
+from ...planner.parts import ManagedFile
 from .fabric_manager import PREFIX
+from .sections import Leftovers
 
 DEVICES = "gpufleet-nvidia-devices.service"
 PERSISTENCE = "nvidia-persistenced.service"
@@ -21,10 +22,10 @@ FABRIC_LINKS = ("/usr/bin/", "/usr/share/nvidia/nvswitch/", "/opt/nvidia/nvlsm/"
 
 def plan_boot(draft: Draft) -> None:
     driver, fabric = draft.plan["driver"], draft.plan["fabric_manager"]
-    if not driver or not driver["managed"]:
+    if not driver["managed"]:
         return
     own: list[str] = []
-    files: list[dict[str, Any]] = []
+    files: list[ManagedFile] = []
     services = []
     packaged = driver["method"] == "package"
     if not _sites_unit(draft, DEVICES):
@@ -60,7 +61,7 @@ def plan_boot(draft: Draft) -> None:
     )
 
 
-def _sites_unit(draft: Draft, name: str) -> dict[str, str] | None:
+def _sites_unit(draft: Draft, name: str) -> Unit | None:
     """A unit that the site has masked, written or edited. One that came with the driver's packages goes with them."""
     unit = (draft.node.system.get("units") or {}).get(name)
     if not unit or unit["state"] == "ours":
@@ -70,10 +71,10 @@ def _sites_unit(draft: Draft, name: str) -> dict[str, str] | None:
         return None
     if unit["state"] == "masked":
         draft.findings.append(finding("site-default-kept", f"{name} is masked, and stays so.", [unit["path"]]))
-    return dict(unit)
+    return unit
 
 
-def _runfile_leftovers(draft: Draft) -> dict[str, Any]:
+def _runfile_leftovers(draft: Draft) -> Leftovers:
     """What we put beside a .run file's driver. Our units would hide those that the packages bring."""
     paths = [f"{OUR_UNITS}/{name}" for name in (PERSISTENCE, FABRIC_MANAGER) if not _sites_unit(draft, name)]
     if not any(map(PACKAGE.match, draft.node.packages)):
@@ -82,9 +83,9 @@ def _runfile_leftovers(draft: Draft) -> dict[str, Any]:
     return {"files": [{"path": path} for path in paths], "trees": trees}
 
 
-def _unit(name: str) -> dict[str, Any]:
+def _unit(name: str) -> ManagedFile:
     return {"path": f"{OUR_UNITS}/{name}", "content": (ROOT / "roles/nvidia_driver/files" / name).read_text()}
 
 
-def _enabled(name: str, folder: str) -> dict[str, Any]:
+def _enabled(name: str, folder: str) -> ManagedFile:
     return {"path": f"{OUR_UNITS}/multi-user.target.wants/{name}", "link": f"{folder}/{name}"}

@@ -2,10 +2,11 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Fabric Manager, which NVSwitch systems need at exactly the driver's version."""
 
-from ....module_utils.components.driver.fabric import PACKAGE
+from ....module_utils.components.driver.fabric import PACKAGE, FabricManager
 from ....module_utils.core.findings import Problem
 from ....module_utils.core.versions import leading
 from ...planner.draft import Draft
+from .sections import FabricPlan
 
 PREFIX = "/opt/gpufleet/fabricmanager-"
 
@@ -27,10 +28,18 @@ def check_available(draft: Draft, version: str) -> None:
 
 def plan_fabric_manager(draft: Draft) -> None:
     driver = draft.plan["driver"]
-    if not is_needed(draft) or not driver or not draft.wants("driver"):
+    if not is_needed(draft) or not driver:
         return
-    version, found = driver["version"], draft.node.system.get("fabric_manager") or {}
-    plan = {"version": version, "path": PREFIX + version, "artifact": None, "nvlsm": None, "packages": []}
+    version = driver["version"]
+    found = draft.node.system.get("fabric_manager") or FabricManager(version=None, active=False)
+    plan: FabricPlan = {
+        "version": version,
+        "path": PREFIX + version,
+        "artifact": None,
+        "nvlsm": None,
+        "packages": [],
+        "nvlink5": _needs_nvlsm(draft),
+    }
     ours = driver["method"] != "package" and plan["path"] in draft.node.ours("driver", "trees")
     # A change of method takes the old Fabric Manager away with the old driver, even at the same version.
     whole = found.get("version") == version and (found.get("active") or not ours) and not driver["remove"]
@@ -51,7 +60,6 @@ def plan_fabric_manager(draft: Draft) -> None:
     if _needs_nvlsm(draft):
         by_package = ["nvlsm"] if driver["packages"] else []
         plan["packages"] += draft.need_packages(draft.plan["platform"]["nvlink5_packages"] + by_package)
-    plan["nvlink5"] = _needs_nvlsm(draft)
     driver["managed"] |= not (whole and found.get("active"))
     draft.plan["fabric_manager"] = plan
 

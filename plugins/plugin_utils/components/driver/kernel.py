@@ -4,12 +4,15 @@
 
 import re
 import shlex
-from typing import Any
 
-from ....module_utils.components.driver.loading import other_holders
 from ....module_utils.core.findings import Problem, finding
 from ....module_utils.core.versions import leading
+from ....module_utils.system.kernel import Kernel
+from ....module_utils.system.processes import other_holders
+from ...core.purpose import Purpose
 from ...planner.draft import Draft
+from ...planner.parts import ManagedFile, Unavailable
+from .sections import KernelPlan, KernelSwitch, Signing
 
 BOOT_MIB = 200
 DKMS_OVERRIDE = "/etc/dkms/nvidia.conf"
@@ -17,10 +20,8 @@ DKMS_OVERRIDE = "/etc/dkms/nvidia.conf"
 
 def plan_kernel(draft: Draft) -> None:
     driver, node = draft.plan["driver"], draft.node
-    if not driver or not draft.wants("driver"):
-        return
     builds = driver["action"] in ("install", "rebuild")
-    plan: dict[str, Any] = {
+    plan: KernelPlan = {
         "release": draft.target_kernel,
         "build": builds or driver["owned"],
         "switch": _switch(draft),
@@ -62,16 +63,16 @@ def _tool_packages(draft: Draft, signs: bool) -> list[str]:
     return [*names, "dkms"] + ([f"{matched}-{kernel['release']}"] if matched and not has_one else [])
 
 
-def _installer_flags(signing: dict[str, Any] | None) -> list[str]:
+def _installer_flags(signing: Signing | None) -> list[str]:
     """From 520 on the installer makes the first build itself, and DKMS signs only what DKMS builds."""
     if not signing:
         return []
     return [f"--module-signing-secret-key={signing['key']}", f"--module-signing-public-key={signing['certificate']}"]
 
 
-def _dkms_overrides(plan: dict[str, Any]) -> list[dict[str, str]]:
+def _dkms_overrides(plan: KernelPlan) -> list[ManagedFile]:
     """DKMS clears CC, so only a whole make command carries the compiler into later rebuilds."""
-    if plan["compiler_is_default"]:
+    if plan["compiler_is_default"] or not plan["compiler"]:
         return []
     # The major version matches, and a point update of that compiler must not stop a later rebuild.
     ignore = " IGNORE_CC_MISMATCH=1"
@@ -81,7 +82,7 @@ def _dkms_overrides(plan: dict[str, Any]) -> list[dict[str, str]]:
     return [{"path": DKMS_OVERRIDE, "content": content}]
 
 
-def _headers_missing(kernel: dict[str, Any]) -> dict[str, str]:
+def _headers_missing(kernel: Kernel) -> Unavailable:
     third_party = ".elrepo." in kernel["release"] or not kernel["package"]
     return {
         "id": "kernel-headers-third-party" if third_party else "kernel-headers-missing",
@@ -90,13 +91,13 @@ def _headers_missing(kernel: dict[str, Any]) -> dict[str, str]:
     }
 
 
-def _switch(draft: Draft) -> dict[str, Any] | None:
+def _switch(draft: Draft) -> KernelSwitch | None:
     """The site's own kernel is installed and booted first; the node is then planned again."""
     node, release = draft.node, draft.target_kernel
     if release == node.kernel["release"]:
         return None
     needs = f"The node runs kernel {node.kernel['release']}, and kernel_headers_release asks for {release}"
-    if draft.purpose == "site":
+    if draft.purpose is Purpose.SITE:
         if node.schedulers:
             raise Problem("upgrade-required", f"{needs} on a {node.schedulers[0].title()} member.")
         if holders := other_holders(node.driver["holders"] or ()):
@@ -110,13 +111,13 @@ def _switch(draft: Draft) -> dict[str, Any] | None:
     packages = [] if whole else draft.need_packages(name.replace("{release}", release) for name in names)
     if not there:
         draft.need_space("/boot", BOOT_MIB)
-    reboots = draft.purpose == "site" or (
-        draft.purpose == "upgrade" and not draft.settings["gpufleet_upgrade_stage_only"]
+    reboots = draft.purpose is Purpose.SITE or (
+        draft.purpose is Purpose.UPGRADE and not draft.settings["gpufleet_upgrade_stage_only"]
     )
     if reboots and not draft.settings["gpufleet_allow_reboot"]:
         raise Problem("reboot-required", f"{needs}.", fix="Set gpufleet_allow_reboot to true.")
     draft.will(f"boot kernel {release}")
-    missing = {
+    missing: Unavailable = {
         "message": f"The node's repositories do not have kernel {release} with its headers.",
         "fix": "List its packages, as names, files or addresses, in kernel_headers_kernel_packages.",
     }
@@ -143,13 +144,13 @@ def _future_header_packages(draft: Draft) -> list[str]:
     return []
 
 
-def _el_kernel_name(kernel: dict[str, Any]) -> str:
+def _el_kernel_name(kernel: Kernel) -> str:
     """ELRepo's kernel-ml and kernel-lt look alike in uname; only the package that owns the kernel tells."""
     owner = re.match(r"kernel(-(ml|lt|uek|rt|64k))?\b", kernel["package"] or "")
     return owner.group(0) if owner else "kernel"
 
 
-def _compiler(draft: Draft, builds: bool) -> dict[str, Any]:
+def _compiler(draft: Draft, builds: bool) -> KernelPlan:
     """The compiler that built the kernel, or one of its major version."""
     node, platform = draft.node, draft.plan["platform"]
     family, version = node.kernel["compiler"], node.kernel["compiler_version"]
@@ -169,18 +170,25 @@ def _compiler(draft: Draft, builds: bool) -> dict[str, Any]:
             "reason": why,
         }
     # A compiler that is yet to be installed may differ in its minor version, which old installers would refuse.
-    coming = {"compiler_version": major, "ignore_mismatch": True, "reason": why}
+    coming: KernelPlan = {"compiler_version": major, "ignore_mismatch": True, "reason": why}
     if family == "gcc" and int(major) == platform["default_gcc"] and not default:
-        return dict(coming, compiler="/usr/bin/gcc")
+        return {**coming, "compiler": "/usr/bin/gcc"}
     has = f"{default['family']} {default['version']}" if default else f"gcc {platform['default_gcc']}"
     differs = f"The kernel was built with {family} {version}, but the node's compiler is {has}"
     if family == "gcc" and int(major) in platform["packaged_gcc"]:
         packages = draft.need_packages(name.format(major=major) for name in platform["compiler_packages"])
         path = platform["compiler_path"].format(major=major)
-        missing = {"id": "compiler-mismatch", "message": f"{differs}, and its repositories lack gcc {major}."}
-        return dict(
-            coming, compiler=path, compiler_packages=packages, compiler_is_default=False, compiler_missing=missing
-        )
+        missing: Unavailable = {
+            "id": "compiler-mismatch",
+            "message": f"{differs}, and its repositories lack gcc {major}.",
+        }
+        return {
+            **coming,
+            "compiler": path,
+            "compiler_packages": packages,
+            "compiler_is_default": False,
+            "compiler_missing": missing,
+        }
     problem = Problem(
         "compiler-mismatch",
         f"{differs}, and {platform['name']} has no package of {family} {major}.",
@@ -188,17 +196,18 @@ def _compiler(draft: Draft, builds: bool) -> dict[str, Any]:
     )
     if builds:
         raise problem
-    draft.findings.append(dict(problem.finding, severity="warning"))
+    draft.findings.append({**problem.finding, "severity": "warning"})
     return {}
 
 
-def _signing(draft: Draft, builds: bool) -> dict[str, Any] | None:
+def _signing(draft: Draft, builds: bool) -> Signing | None:
     kernel, key = draft.node.kernel, draft.settings["nvidia_driver_signing_key"]
     enforced = bool(kernel["secure_boot"] or kernel["signature_enforced"])
     if key and key != "generate" and not draft.settings["nvidia_driver_signing_certificate"]:
         raise Problem("setting-invalid", "nvidia_driver_signing_key needs nvidia_driver_signing_certificate too.")
     if key:
-        return dict(draft.plan["platform"]["signing"], enforced=enforced)
+        files = draft.plan["platform"]["signing"]
+        return {"key": files["key"], "certificate": files["certificate"], "enforced": enforced}
     if enforced and builds:
         how = "Secure Boot is on" if kernel["secure_boot"] else "The kernel enforces module signatures"
         draft.findings.append(

@@ -7,7 +7,9 @@ from typing import Any
 from ....module_utils.core.findings import Problem
 from ....module_utils.core.versions import at_least, belongs_to, leading
 from ...planner.draft import Draft
+from ...planner.parts import Repository
 from . import fabric_manager
+from .sections import DriverPackages
 
 
 def only_version(draft: Draft, wanted: str) -> str | None:
@@ -16,7 +18,7 @@ def only_version(draft: Draft, wanted: str) -> str | None:
     return version if version and (wanted == "auto" or belongs_to(version, wanted)) else None
 
 
-def plan_packages(draft: Draft, version: str, flavor: str) -> dict[str, Any]:
+def plan_packages(draft: Draft, version: str, flavor: str) -> DriverPackages:
     source, branch = _source(draft), leading(version, 1)
     names: dict[str, Any] = next((entry for entry in source["sets"] if at_least(branch, str(entry.get("from", 0)))), {})
     wanted = draft.settings["nvidia_driver_packages"] or names.get(flavor)
@@ -47,14 +49,19 @@ def _source(draft: Draft) -> dict[str, Any]:
     raise _not_offered(draft, "a driver")
 
 
-def _repository(draft: Draft, source: dict[str, Any]) -> dict[str, Any] | None:
+def _repository(draft: Draft, source: dict[str, Any]) -> Repository | None:
     if draft.settings["nvidia_driver_package_source"] != "nvidia":
         return None
     platform = draft.plan["platform"]
     entry = draft.catalog.entry("driver_repositories", "cuda")
     key = entry["keys"][platform["name"]]
     url = entry["url"].format(platform=platform["name"], architecture=entry["architectures"][platform["architecture"]])
-    repository = {"name": "cuda", "url": url, "key_url": url + key["file"], "fingerprint": key["fingerprint"]}
+    repository: Repository = {
+        "name": "cuda",
+        "url": url,
+        "key_url": url + key["file"],
+        "fingerprint": key["fingerprint"],
+    }
     return draft.need_repository({**repository, **source.get("repository", {})})
 
 

@@ -2,17 +2,21 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """What to do about a node's driver: keep, load, rebuild or install it, and whether that is safe now."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from ....module_utils.components.driver.loading import RIVAL_MODULES
 from ....module_utils.core.findings import Problem
+from ....module_utils.core.ledger import DOWNLOADS
 from ....module_utils.core.versions import at_least, belongs_to
 from ...core.node import Node
+from ...core.purpose import Purpose
 from ...core.settings import version_text
 from ...planner import gpu_limits
 from ...planner.draft import Draft
 from . import packages as driver_packages
 from . import release as driver_release
+from .sections import DriverPlan
 
 # Upper estimates: the file, the unpacked and compiled tree, and what is installed with DKMS's copies.
 DOWNLOAD_MIB, UNPACKED_MIB, INSTALLED_MIB = 500, 2500, 1500
@@ -22,7 +26,7 @@ def plan_driver(draft: Draft) -> None:
     node = draft.node
     if not draft.wants("driver"):
         if installed_version(node):
-            draft.plan["driver"] = dict(_as_installed(node), reason="the driver component is off")
+            draft.plan["driver"] = _as_installed(node, "the driver component is off")
         return
     if node.kernel.get("wsl"):
         raise Problem(
@@ -34,9 +38,11 @@ def plan_driver(draft: Draft) -> None:
     method = _method(draft)
     plan = _keep_or_mend(draft, wanted, method) or _install(draft, wanted, method)
     acts = plan["action"] != "keep"
-    if draft.purpose in ("site", "upgrade") and (too_old := driver_release.below_minimum(draft, plan["version"])):
+    if draft.purpose in (Purpose.SITE, Purpose.UPGRADE) and (
+        too_old := driver_release.below_minimum(draft, plan["version"])
+    ):
         raise too_old
-    if draft.purpose == "site":
+    if draft.purpose is Purpose.SITE:
         _refuse_downgrade(draft, plan)
     # Someone else's working driver gets only the repairs that it needs.
     plan["owned"] = plan["action"] == "install" or installed_by_us(node, plan)
@@ -49,7 +55,7 @@ def plan_driver(draft: Draft) -> None:
     )
     plan["holds_packages"] = plan["owned"] and plan["method"] == "package" and (acts or _has_loose_packages(node))
     if acts:
-        if draft.purpose in ("site", "doctor"):
+        if draft.purpose in (Purpose.SITE, Purpose.DOCTOR):
             _refuse_disruption(node, plan)
         draft.will(f"{plan['action']} driver {plan['version']} ({plan['flavor']})")
     draft.plan["driver"] = plan
@@ -73,9 +79,10 @@ def _method(draft: Draft) -> str:
     return "package" if found == "package" else "runfile"
 
 
-def _as_installed(node: Node) -> dict[str, Any]:
+def _as_installed(node: Node, reason: str) -> DriverPlan:
     return {
-        "version": installed_version(node),
+        "version": installed_version(node) or "",
+        "reason": reason,
         "flavor": node.driver["on_disk_flavor"] or node.driver["flavor"],
         "method": node.driver["install_method"],
         "action": "keep",
@@ -88,10 +95,10 @@ def _as_installed(node: Node) -> dict[str, Any]:
     }
 
 
-def _keep_or_mend(draft: Draft, wanted: str, method: str) -> dict[str, Any] | None:
+def _keep_or_mend(draft: Draft, wanted: str, method: str) -> DriverPlan | None:
     """The plan for a node whose installed driver is what is wanted and can be made to work without the installer."""
     node, facts = draft.node, draft.node.driver
-    plan = _as_installed(node)
+    plan = _as_installed(node, "it works, so it is kept")
     version, asked_method = plan["version"], draft.settings["nvidia_driver_method"]
     if not version or not _satisfies(draft, version, wanted, method):
         return None
@@ -108,16 +115,16 @@ def _keep_or_mend(draft: Draft, wanted: str, method: str) -> dict[str, Any] | No
     same_kernel = draft.target_kernel == node.kernel["release"]
     on_disk = facts["on_disk_version"] == version and same_kernel
     if running and same_kernel and facts["smi"]["status"] == "ok" and (on_disk or not ours):
-        return dict(plan, reason="it works, so it is kept")
+        return plan
     if not facts["library_version"] or not _fits_gpus(draft, version, plan["flavor"]) or _needs_signing(draft):
         return None
     if on_disk:
-        return dict(plan, action="keep" if running else "load", reason="it is installed")
+        return {**plan, "action": "keep" if running else "load", "reason": "it is installed"}
     if registered:
         # With no module left to ask, only the GPUs can tell which flavour DKMS holds.
         forced = {gpu.modules for gpu in gpu_limits.models(draft)} - {"either"}
         flavor = plan["flavor"] or next(iter(forced), None)
-        return dict(plan, flavor=flavor, action="rebuild", reason="repaired at its own version, which DKMS has")
+        return {**plan, "flavor": flavor, "action": "rebuild", "reason": "repaired at its own version, which DKMS has"}
     return None
 
 
@@ -127,7 +134,7 @@ def _satisfies(draft: Draft, version: str, wanted: str, method: str) -> bool:
         return True
     if "." in wanted or not belongs_to(version, wanted):
         return False
-    return draft.purpose != "upgrade" or version == driver_release.choose(draft, wanted, method)[0]
+    return draft.purpose is not Purpose.UPGRADE or version == driver_release.choose(draft, wanted, method)[0]
 
 
 def _fits_gpus(draft: Draft, version: str, flavor: str | None) -> bool:
@@ -135,7 +142,7 @@ def _fits_gpus(draft: Draft, version: str, flavor: str | None) -> bool:
     return not any(gpu.needs(version) or (flavor and gpu.modules not in ("either", flavor)) for gpu in gpus)
 
 
-def _install(draft: Draft, wanted: str, method: str) -> dict[str, Any]:
+def _install(draft: Draft, wanted: str, method: str) -> DriverPlan:
     node, gpus = draft.node, gpu_limits.models(draft)
     gpu_limits.check_one_flavor_serves(gpus)
     previous = installed_version(node)
@@ -150,7 +157,7 @@ def _install(draft: Draft, wanted: str, method: str) -> dict[str, Any]:
     driver_release.check(draft, version, method)
     driver_release.warn_about_kernel(draft, version)
     flavor, flavor_reason = _flavor(draft, version)
-    plan: dict[str, Any] = {
+    plan: DriverPlan = {
         "version": version,
         "reason": reason,
         "flavor": flavor,
@@ -163,6 +170,8 @@ def _install(draft: Draft, wanted: str, method: str) -> dict[str, Any]:
         "artifact": draft.need_file("drivers", version) if method == "runfile" else None,
         "packages": driver_packages.plan_packages(draft, version, flavor) if method == "package" else None,
     }
+    if plan["artifact"]:
+        plan["installer"] = f"{DOWNLOADS}/{plan['artifact']['name']}"
     if plan["force"]:
         draft.repairs.add("secure-boot-untrusted")
     draft.need_download_space(plan["artifact"], DOWNLOAD_MIB)
@@ -209,13 +218,13 @@ def _other_installation(draft: Draft, method: str) -> str | None:
     return "runfile" if method == "package" else "package"
 
 
-def installed_by_us(node: Node, plan: dict[str, Any]) -> bool:
+def installed_by_us(node: Node, plan: Mapping[str, Any]) -> bool:
     if plan["method"] == "package":
         return bool(set(node.ours("driver", "packages")) & set(node.driver["packages"] or ()))
     return plan["version"] in node.ours("driver", "runfiles")
 
 
-def _next_boot_lacks(node: Node, plan: dict[str, Any]) -> bool:
+def _next_boot_lacks(node: Node, plan: DriverPlan) -> bool:
     return any(
         kernel["headers"] and kernel["driver_version"] != plan["version"] for kernel in node.kernel["installed"] or ()
     )
@@ -229,7 +238,7 @@ def _lacks_uvm(node: Node) -> bool:
     return "/dev/nvidia-uvm" not in (node.driver["devices"] or ()) and bool(node.driver["on_disk_version"])
 
 
-def _refuse_downgrade(draft: Draft, plan: dict[str, Any]) -> None:
+def _refuse_downgrade(draft: Draft, plan: DriverPlan) -> None:
     """An inventory that still names the old driver would otherwise undo an upgrade."""
     previous = plan["previous"]
     if not previous or at_least(plan["version"], previous) or draft.settings["nvidia_driver_allow_downgrade"]:
@@ -238,7 +247,7 @@ def _refuse_downgrade(draft: Draft, plan: dict[str, Any]) -> None:
         raise Problem("driver-downgrade", f"The node has driver {previous}, and {plan['version']} is older.")
 
 
-def _refuse_disruption(node: Node, plan: dict[str, Any]) -> None:
+def _refuse_disruption(node: Node, plan: DriverPlan) -> None:
     loaded = node.driver["loaded_version"]
     unloads = bool(loaded) and (plan["action"] != "rebuild" or loaded != plan["version"])
     swaps = unloads or plan["previous"] not in (None, plan["version"])

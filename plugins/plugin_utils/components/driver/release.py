@@ -6,6 +6,7 @@ import re
 
 from ....module_utils.core.findings import Problem, finding
 from ....module_utils.core.versions import at_least, belongs_to, leading, version_key
+from ...core.purpose import Purpose
 from ...core.settings import version_text
 from ...core.spelling import nearest
 from ...planner import gpu_limits
@@ -25,7 +26,7 @@ def choose(draft: Draft, wanted: str, method: str) -> tuple[str, str]:
     named = [version for version in known if wanted == "auto" or belongs_to(version, wanted)]
     if not named:
         raise _unknown(wanted, known)
-    pinned = draft.pins.get("driver") if draft.purpose != "upgrade" else None
+    pinned = draft.pins.get("driver") if draft.purpose is not Purpose.UPGRADE else None
     if pinned in named and not objection(draft, pinned, method):
         return pinned, "pinned by the lock file"
     usable = [version for version in named if not objection(draft, version, method)]

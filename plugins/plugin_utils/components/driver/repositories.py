@@ -17,7 +17,7 @@ def plan_repositories(draft: Draft) -> None:
         entry = places.get(f"{platform['id']}{platform['version']}-{platform['architecture']}")
         entry = entry or places.get(platform["name"])
         if entry:
-            planned.append(draft.need_repository(dict(entry, name=name, url=entry["url"].format(**platform))))
+            planned.append(draft.need_repository({**entry, "name": name, "url": entry["url"].format(**platform)}))
     draft.plan["epel"] = planned or None
 
 

@@ -6,16 +6,18 @@ import re
 from typing import Any
 
 from ....module_utils.builds import layout
+from ....module_utils.builds.order import Order
 from ....module_utils.core.findings import Problem, finding
 from ....module_utils.core.versions import at_least, leading
+from ...core.catalog import Artifact
 from ...core.settings import version_text
 from ...planner import gpu_limits, orders
 from ...planner.draft import Draft
-from ...sources.products import Order
 from ..cuda import plan as cuda
-from ..horovod.plan import plan_horovod
+from ..cuda.sections import Toolkit
 from . import frameworks
 from .frameworks import Release
+from .sections import Environment, Installed, TensorFlowPlan
 from .tensorflow_wheel import wheel_order
 
 Entry = dict[str, Any]
@@ -30,12 +32,33 @@ ENVIRONMENT_MIB = 3000
 
 
 def plan_environments(draft: Draft) -> None:
-    entries = draft.settings["gpufleet_environments"]
-    entries = [DEFAULT_ENVIRONMENT] if entries is None else entries
-    names = [entry["name"] for entry in entries]
-    for entry in entries:
-        _check_name(draft, entry["name"], names)
-    draft.plan["environments"] = [_plan(draft, entry) for entry in entries]
+    names = [entry["name"] for entry in entries(draft)]
+    for name in names:
+        _check_name(draft, name, names)
+    planned = draft.plan["environments"] = [_plan(draft, entry) for entry in entries(draft)]
+    draft.plan["tensorflow"] = TensorFlowPlan(
+        micromamba=_micromamba(draft) if planned else None,
+        wheels=[wheel for environment in planned if (wheel := environment["wheel"]) and wheel["missing"]],
+        builds=[environment["build"] for environment in planned if environment["build"]["missing"]],
+        ready=[item for item, entry in zip(planned, entries(draft), strict=True) if not gets_horovod(draft, entry)],
+    )
+
+
+def entries(draft: Draft) -> list[Entry]:
+    given = draft.settings["gpufleet_environments"]
+    return [DEFAULT_ENVIRONMENT] if given is None else given
+
+
+def gets_horovod(draft: Draft, entry: Entry) -> bool:
+    return draft.wants("horovod") and entry.get("horovod") is not False
+
+
+def _micromamba(draft: Draft) -> Artifact | None:
+    if draft.node.system["training"]["conda"]:
+        return None
+    artifact = draft.need_file("micromamba", draft.catalog.versions("micromamba")[0])
+    draft.will("install micromamba")
+    return artifact
 
 
 def _check_name(draft: Draft, name: str, names: list[str]) -> None:
@@ -53,7 +76,7 @@ def _check_name(draft: Draft, name: str, names: list[str]) -> None:
             )
 
 
-def _plan(draft: Draft, entry: Entry) -> dict[str, Any]:
+def _plan(draft: Draft, entry: Entry) -> Environment:
     name = entry["name"]
     wanted = version_text(f"tensorflow of {name}", entry["tensorflow"], draft.catalog.versions("tensorflow"))
     release = frameworks.require_release(draft.catalog, wanted)
@@ -62,7 +85,7 @@ def _plan(draft: Draft, entry: Entry) -> dict[str, Any]:
     if draft.node.architecture != "x86_64":
         raise Problem("framework-incompatible", f"TensorFlow {wanted} has no GPU build for {draft.node.architecture}.")
     toolkit = _toolkit(draft, entry, release)
-    environment = {
+    environment: Environment = {
         "name": name,
         "path": f"{layout.ENVIRONMENTS}/{name}",
         "tensorflow": wanted,
@@ -76,8 +99,10 @@ def _plan(draft: Draft, entry: Entry) -> dict[str, Any]:
     environment["wheel"] = wheel_order(draft, release, environment) if "source" in release else None
     _check_coverage(draft, release, environment)
     environment["build"] = _order(draft, entry, release, environment)
-    environment["prefix"] = environment["build"]["prefix"]
-    environment["horovod"] = plan_horovod(draft, entry.get("horovod"), environment)
+    environment["horovod"] = None
+    if entry.get("horovod") and not draft.wants("horovod") and "horovod" not in draft.settings["gpufleet_components"]:
+        message = f"The environment {name} gets no Horovod until horovod is in gpufleet_components."
+        draft.findings.append(finding("setting-invalid", message, severity="warning"))
     trees = {found["path"]: found["tree"] for found in draft.node.system["training"]["environments"]}
     if environment["build"]["missing"] or trees.get(environment["path"]) != environment["prefix"]:
         draft.will(f"make the environment {name} with TensorFlow {wanted}")
@@ -89,7 +114,7 @@ def _pythons(release: Release) -> list[str]:
     return [version for version in PYTHONS if at_least(version, release["python"][0])]
 
 
-def _toolkit(draft: Draft, entry: Entry, release: Release) -> dict[str, Any]:
+def _toolkit(draft: Draft, entry: Entry, release: Release) -> Toolkit:
     wanted = cuda.cuda_version_text(draft, f"cuda of {entry['name']}", entry.get("cuda") or release["cuda"])
     if "." in wanted or leading(wanted, 1) != leading(release["cuda"], 1):
         frameworks.check_cuda(release, wanted)
@@ -102,7 +127,7 @@ def _toolkit(draft: Draft, entry: Entry, release: Release) -> dict[str, Any]:
     return toolkit
 
 
-def _cudnn(draft: Draft, entry: Entry, release: Release, toolkit: dict[str, Any]) -> dict[str, Any]:
+def _cudnn(draft: Draft, entry: Entry, release: Release, toolkit: Toolkit) -> Installed:
     if entry.get("cudnn"):
         wanted = version_text(f"cudnn of {entry['name']}", entry["cudnn"], draft.catalog.versions("cudnn"))
         library = cuda.require_library(draft, "cudnn", wanted, toolkit)
@@ -115,7 +140,7 @@ def _cudnn(draft: Draft, entry: Entry, release: Release, toolkit: dict[str, Any]
     return {"version": library["version"], "path": library["path"]}
 
 
-def _nccl(draft: Draft, entry: Entry, toolkit: dict[str, Any]) -> dict[str, Any] | None:
+def _nccl(draft: Draft, entry: Entry, toolkit: Toolkit) -> Installed | None:
     """TensorFlow runs without it, so a CUDA for which the catalog has none is refused only with Horovod."""
     wanted = version_text(f"nccl of {entry['name']}", entry.get("nccl") or "auto", draft.catalog.versions("nccl"))
     try:
@@ -127,7 +152,7 @@ def _nccl(draft: Draft, entry: Entry, toolkit: dict[str, Any]) -> dict[str, Any]
     return {"version": library["version"], "path": library["path"]}
 
 
-def _check_coverage(draft: Draft, release: Release, environment: dict[str, Any]) -> None:
+def _check_coverage(draft: Draft, release: Release, environment: Environment) -> None:
     if environment["wheel"]:
         binaries = environment["wheel"]["capabilities"]
         ptx = binaries[-1:]
@@ -147,7 +172,7 @@ def _check_coverage(draft: Draft, release: Release, environment: dict[str, Any])
             draft.findings.append(finding("framework-gpu-not-covered", message, severity="warning"))
 
 
-def _order(draft: Draft, entry: Entry, release: Release, environment: dict[str, Any]) -> Order:
+def _order(draft: Draft, entry: Entry, release: Release, environment: Environment) -> Order:
     wheel, version = environment["wheel"], release["version"]
     pinned = f"{release.get('package', 'tensorflow')}=={version}{'.*' if version.count('.') == 1 else ''}"
     inputs = {
@@ -157,20 +182,15 @@ def _order(draft: Draft, entry: Entry, release: Release, environment: dict[str, 
         "wheel": wheel and {"name": wheel["name"], "capabilities": wheel["capabilities"]},
         "platform": orders.platform_of(draft),
     }
-    order = orders.new_order(draft, "environment", entry["name"], inputs)
-    order["prefix"] = f"{layout.ENVIRONMENT_TREES}/{order['name']}"
+    order = orders.new_order(draft, "tensorflow", "environment", entry["name"], inputs)
+    order["prefix"] = environment["prefix"] = f"{layout.ENVIRONMENT_TREES}/{order['name']}"
     conda = draft.node.system["training"]["conda"]
-    environment["micromamba"] = (
-        None if conda else draft.need_file("micromamba", draft.catalog.versions("micromamba")[0])
-    )
-    if not conda:
-        draft.will("install micromamba")
     if not orders.has_tree(draft, order):
         orders.place(draft, order, {})
         order["options"] = {"conda": conda or layout.MICROMAMBA, "library_path": environment["library_path"]}
         draft.need_space("/opt", ENVIRONMENT_MIB)
         draft.need_space("/var/cache", ENVIRONMENT_MIB)
         if wheel:
-            wheel.update(missing=True, needed_by={"name": order["name"], "kind": "environment"})
+            wheel.update({"missing": True, "needed_by": {"name": order["name"], "kind": "environment"}})
             order["needs"] = wheel
     return order

@@ -1,31 +1,26 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""What a node's state shows about its TensorFlow environments and its MPI."""
+"""What a node's state shows about its TensorFlow environments."""
 
 from collections.abc import Iterator
 from typing import Any
 
+from ....module_utils.components.environments.facts import FoundEnvironment
 from ....module_utils.core.findings import Finding, finding
 from ....module_utils.core.versions import at_least, leading
 from ...core.catalog import Catalog
 from ...core.node import Node
-from ...core.settings import Settings
+from ...planner.draft import Draft
 from . import frameworks
 
-Environment = dict[str, Any]
+
+def findings(draft: Draft) -> Iterator[Finding]:
+    training = draft.node.system.get("training")
+    for environment in training["environments"] if training else ():
+        yield from _environment(draft.node, environment, draft.catalog)
 
 
-def findings(node: Node, settings: Settings, catalog: Catalog) -> Iterator[Finding]:
-    training = node.system.get("training")
-    if not training:
-        return
-    for environment in training["environments"]:
-        yield from _environment(node, environment, catalog)
-    yield from _mpi(node.system.get("mpi"), training["interfaces"] or [])
-    yield from _acs(node, training, settings)
-
-
-def _environment(node: Node, environment: Environment, catalog: Catalog) -> Iterator[Finding]:
+def _environment(node: Node, environment: FoundEnvironment, catalog: Catalog) -> Iterator[Finding]:
     """The first cause only. Someone else's environment may be old and unused, so its faults are warnings."""
     packages = environment["packages"]
     name = next((name for name in ("nvidia_tensorflow", "tensorflow_gpu", "tensorflow") if name in packages), None)
@@ -36,7 +31,7 @@ def _environment(node: Node, environment: Environment, catalog: Catalog) -> Iter
     found = _drift(environment, version, release) or _horovod(environment, version)
     found = found or _on_cpu(node, environment, name, version, release)
     if found:
-        yield dict(found, severity="error" if environment["ours"] else "warning")
+        yield {**found, "severity": "error" if environment["ours"] else "warning"}
 
 
 def _release(catalog: Catalog, version: str) -> dict[str, Any]:
@@ -49,7 +44,7 @@ def _release(catalog: Catalog, version: str) -> dict[str, Any]:
     return frameworks.release_of(catalog, forks[0] if forks else leading(version, 2)) or {}
 
 
-def _drift(environment: Environment, version: str, release: dict[str, Any]) -> Finding | None:
+def _drift(environment: FoundEnvironment, version: str, release: dict[str, Any]) -> Finding | None:
     packages, limits = environment["packages"], release.get("below") or {}
     too_new = [name for name, limit in sorted(limits.items()) if name in packages and at_least(packages[name], limit)]
     if not too_new:
@@ -63,7 +58,7 @@ def _drift(environment: Environment, version: str, release: dict[str, Any]) -> F
     )
 
 
-def _horovod(environment: Environment, version: str) -> Finding | None:
+def _horovod(environment: FoundEnvironment, version: str) -> Finding | None:
     built_for = environment["horovod_built_for"]
     if built_for and not environment["horovod_extension"]:
         return finding("horovod-not-loadable", f"Horovod in {environment['path']} lacks its TensorFlow extension.")
@@ -73,7 +68,9 @@ def _horovod(environment: Environment, version: str) -> Finding | None:
     return None
 
 
-def _on_cpu(node: Node, environment: Environment, name: str, version: str, release: dict[str, Any]) -> Finding | None:
+def _on_cpu(
+    node: Node, environment: FoundEnvironment, name: str, version: str, release: dict[str, Any]
+) -> Finding | None:
     subject = f"TensorFlow {version} in {environment['path']} runs on the CPU"
     if environment["ours"]:
         # Not every toolkit has the profiler's folder.
@@ -89,23 +86,3 @@ def _on_cpu(node: Node, environment: Environment, name: str, version: str, relea
         return None
     evidence = ["The node's toolkits: " + (", ".join(toolkits) or "none")]
     return finding("framework-on-cpu", f"{subject}: it needs CUDA {release['cuda']}, which the node lacks.", evidence)
-
-
-def _mpi(mpi: dict[str, Any] | None, interfaces: list[dict[str, Any]]) -> Iterator[Finding]:
-    if not mpi or not mpi["version"]:
-        return
-    if mpi["daemon_on_path"] is False and mpi["prefix_by_default"] is False:
-        message = f"Open MPI {mpi['version']} cannot start ranks here from another node: orted is not on SSH's PATH."
-        yield finding("mpi-remote-launch", message, [f"{mpi['mpirun']} leads to {mpi['prefix']}"], severity="warning")
-    local = [f"{item['name']}: {item['address']}" for item in interfaces if item["local_only"]]
-    if local and mpi["interface_chosen"] is False:
-        message = "Open MPI may choose an interface that other nodes cannot reach, and then hang."
-        yield finding("mpi-wrong-interface", message, local, severity="warning")
-
-
-def _acs(node: Node, training: dict[str, Any], settings: Settings) -> Iterator[Finding]:
-    has_horovod = any("horovod" in environment["packages"] for environment in training["environments"])
-    uses_nccl = has_horovod or (node.cuda or {}).get("nccl") or "horovod" in settings["gpufleet_components"]
-    if uses_nccl and len(node.usable_gpus) > 1 and training["acs_bridges"]:
-        message = "PCIe access control redirects the traffic between GPUs, which can slow NCCL or make it hang."
-        yield finding("nccl-acs", message, [f"ACS is on at the bridge {bridge}" for bridge in training["acs_bridges"]])

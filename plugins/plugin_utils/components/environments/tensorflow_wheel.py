@@ -5,16 +5,18 @@
 import re
 from typing import Any
 
+from ....module_utils.builds.order import Order
 from ....module_utils.core.findings import Problem
 from ....module_utils.core.versions import at_least, leading, version_key
+from ...core.catalog import Artifact
 from ...planner import gpu_limits, orders
 from ...planner.draft import Draft
-from ...sources.products import Order
 from . import frameworks
 from .frameworks import Release
+from .sections import Environment
 
 
-def wheel_order(draft: Draft, release: Release, environment: dict[str, Any]) -> Order:
+def wheel_order(draft: Draft, release: Release, environment: Environment) -> Order:
     settings, source, cuda = draft.settings, release["source"], environment["cuda"]["version"]
     checkouts = [dict(checkout, folder=folder) for folder, checkout in sorted(source["checkouts"].items())]
     bazel = _bazel(draft, source)
@@ -33,9 +35,9 @@ def wheel_order(draft: Draft, release: Release, environment: dict[str, Any]) -> 
         "python_packages": settings["tensorflow_wheel_python_packages"],
         "python_packages_without_deps": settings["tensorflow_wheel_python_packages_without_deps"],
     }
-    order = orders.new_order(draft, "wheel", f"tensorflow-{release['version'].replace('+', '-')}", inputs)
+    order = orders.new_order(draft, "tensorflow", "wheel", f"tensorflow-{release['version'].replace('+', '-')}", inputs)
     # Which GPUs and which glibc the wheel must serve is known only once all nodes have asked, so the name omits them.
-    order.update(capabilities=_capabilities(draft, cuda), glibc=draft.node.os["glibc"] or source["image_glibc"])
+    order["capabilities"], order["glibc"] = _capabilities(draft, cuda), draft.node.os["glibc"] or source["image_glibc"]
     order["files"] = {"bazel": bazel}
     order["options"] = {
         "sources": checkouts,
@@ -48,7 +50,7 @@ def wheel_order(draft: Draft, release: Release, environment: dict[str, Any]) -> 
     return order
 
 
-def _bazel(draft: Draft, source: dict[str, Any]) -> dict[str, Any]:
+def _bazel(draft: Draft, source: dict[str, Any]) -> Artifact:
     """Not listed for the bundle, which carries the finished environment."""
     architecture = draft.node.architecture
     checked = [version for version in source["bazel"] if draft.catalog.has_trusted_file("bazel", version, architecture)]
@@ -70,7 +72,7 @@ def _image(draft: Draft, source: dict[str, Any], cuda: str) -> str:
     return str(image)
 
 
-def _filled(package: str, environment: dict[str, Any]) -> str:
+def _filled(package: str, environment: Environment) -> str:
     """NVIDIA's package versions end in the CUDA that they were built for, which the library's folder also does."""
     built_for = environment["cudnn"]["path"].rpartition("-cuda")[2]
     return package.replace("{cudnn}", f"{environment['cudnn']['version']}-1+cuda{built_for}*")

@@ -3,14 +3,17 @@
 """The order for an environment's Horovod, whose name changes with the environment and with Open MPI."""
 
 import re
-from typing import Any
+from typing import Any, TypedDict
 
+from ....module_utils.builds.order import Order
 from ....module_utils.core.findings import Problem, finding
 from ....module_utils.core.versions import at_least, leading
 from ...core.settings import version_text
 from ...planner import gpu_limits, orders
 from ...planner.draft import Draft
 from ..environments import frameworks
+from ..environments.plan import entries, gets_horovod
+from ..environments.sections import Environment, EnvironmentHorovod
 
 INPUTS = "horovod-build-inputs"
 VARIABLES = {
@@ -24,7 +27,23 @@ VARIABLES = {
 OLDEST_GCC = 8
 
 
-def check_user(draft: Draft) -> None:
+class HorovodPlan(TypedDict):
+    # The environments that get it, and the builds that the node lacks.
+    environments: list[Environment]
+    builds: list[Order]
+
+
+def plan_horovod(draft: Draft) -> None:
+    _check_user(draft)
+    pairs = zip(draft.plan["environments"], entries(draft), strict=True)
+    chosen = [environment for environment, entry in pairs if gets_horovod(draft, entry)]
+    for environment in chosen:
+        environment["horovod"] = _plan(draft, environment)
+    builds = [environment["horovod"]["build"] for environment in chosen]
+    draft.plan["horovod"] = HorovodPlan(environments=chosen, builds=[order for order in builds if order["missing"]])
+
+
+def _check_user(draft: Draft) -> None:
     user = draft.settings["horovod_user"]
     if user and not re.fullmatch(r"\w[\w.@-]*", user):
         raise Problem("setting-invalid", f"horovod_user is {user!r}, which is not a user's name.")
@@ -32,12 +51,7 @@ def check_user(draft: Draft) -> None:
         raise Problem("setting-invalid", "horovod_ssh_trust needs horovod_user, the user to trust.")
 
 
-def plan_horovod(draft: Draft, wanted: bool | None, environment: dict[str, Any]) -> dict[str, Any] | None:
-    if wanted and not draft.wants("horovod") and "horovod" not in draft.settings["gpufleet_components"]:
-        message = f"The environment {environment['name']} gets no Horovod until horovod is in gpufleet_components."
-        draft.findings.append(finding("setting-invalid", message, severity="warning"))
-    if wanted is False or not draft.wants("horovod"):
-        return None
+def _plan(draft: Draft, environment: Environment) -> EnvironmentHorovod:
     version = version_text("horovod_version", draft.settings["horovod_version"], draft.catalog.versions("horovod"))
     release = draft.catalog.entry("horovod", version)
     if not release:
@@ -50,7 +64,7 @@ def plan_horovod(draft: Draft, wanted: bool | None, environment: dict[str, Any])
     variables.update({name: str(value) for name, value in draft.settings["horovod_build_variables"].items()})
     source = draft.catalog.artifact("horovod", version, draft.node.architecture)
     inputs = {"source": source["sha256"], "environment": environment["build"]["name"], "variables": variables}
-    order = orders.new_order(draft, "horovod", f"horovod-{version}", inputs)
+    order = orders.new_order(draft, "horovod", "horovod", f"horovod-{version}", inputs)
     if environment["build"]["missing"] or (
         draft.node.system["training"]["horovod_builds"].get(environment["prefix"]) != order["name"]
     ):
@@ -71,7 +85,7 @@ def plan_horovod(draft: Draft, wanted: bool | None, environment: dict[str, Any])
     }
 
 
-def _check_tensorflow(draft: Draft, version: str, release: dict[str, Any], environment: dict[str, Any]) -> None:
+def _check_tensorflow(draft: Draft, version: str, release: dict[str, Any], environment: Environment) -> None:
     series = leading(environment["tensorflow"], 2)
     if not at_least(release.get("last_tensorflow", series), series):
         raise Problem(
@@ -84,7 +98,7 @@ def _check_tensorflow(draft: Draft, version: str, release: dict[str, Any], envir
         draft.findings.append(finding("framework-untested", message, severity="warning"))
 
 
-def _gpu_variables(draft: Draft, operations: str, environment: dict[str, Any]) -> dict[str, str]:
+def _gpu_variables(draft: Draft, operations: str, environment: Environment) -> dict[str, str]:
     if operations == "none":
         return {}
     known = frameworks.compiler_targets(draft.catalog, environment["cuda"]["version"])
@@ -106,7 +120,7 @@ def _gpu_variables(draft: Draft, operations: str, environment: dict[str, Any]) -
 
 
 def _compiler(
-    draft: Draft, release: dict[str, Any], environment: dict[str, Any], operations: str
+    draft: Draft, release: dict[str, Any], environment: Environment, operations: str
 ) -> tuple[dict[str, str], list[str]]:
     """The variables and packages for a gcc that both Horovod's sources and this nvcc accept."""
     platform, path = draft.plan["platform"], draft.settings["horovod_compiler"]

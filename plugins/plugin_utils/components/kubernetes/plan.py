@@ -1,9 +1,9 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Plans a node's way into a kubeadm cluster, and how its GPUs are offered there."""
+"""Plans a node's way into a kubeadm cluster."""
 
 import re
-from typing import Any
+from typing import Any, cast
 
 from ....module_utils.core.findings import Problem, finding
 from ....module_utils.core.versions import belongs_to, leading, version_key
@@ -12,9 +12,10 @@ from ...core.inventory import CONTROL_PLANE
 from ...core.settings import version_text
 from ...kubernetes.topology import control_plane, node_name, state
 from ...planner.draft import Draft
+from ...planner.parts import Repository
 from ..containers import plan as containers
-from ..device_plugin import offer
 from . import checks, kubeadm_config
+from .sections import MemberPlan
 
 PACKAGES = ("kubeadm", "kubectl", "kubelet")
 CNI_BINARIES = "/opt/cni/bin"
@@ -25,26 +26,23 @@ OWN_SOURCES = ("gpufleet_bundle", "gpufleet_download_on_controller", "gpufleet_m
 
 
 def plan_kubernetes(draft: Draft) -> None:
-    if draft.wants("kubernetes", "device_plugin") and not state(draft.node):
-        raise Problem("node-unreadable", "Whether the node is a cluster's member could not be examined.")
-    if draft.wants("kubernetes") and not draft.settings["gpufleet_kubeconfig"]:
-        draft.plan["kubernetes"] = section = plan_member(draft)
-        if section["step"]:
-            containers.refuse_reload(draft, "kubeadm")
-            pause = kubeadm_config.pause_image(draft.settings, _release(draft, section["version"]))
-            containers.require_containerd(draft, sandbox_image=pause, cni_bin_dir=CNI_BINARIES)
-    if draft.wants("device_plugin"):
-        draft.plan["device_plugin"] = _plan_device_plugin(draft)
+    if draft.settings["gpufleet_kubeconfig"]:
+        return
+    draft.plan["kubernetes"] = section = plan_member(draft)
+    if section["step"]:
+        containers.refuse_reload(draft, "kubeadm")
+        pause = kubeadm_config.pause_image(draft.settings, _release(draft, section["version"]))
+        containers.require_containerd(draft, sandbox_image=pause, cni_bin_dir=CNI_BINARIES)
 
 
-def plan_member(draft: Draft) -> dict[str, Any]:
+def plan_member(draft: Draft) -> MemberPlan:
     """`step` is the kubeadm command that is still to run. A member that someone else set up is left as it is."""
     node, facts = draft.node, state(draft.node)
     checks.check_cluster_settings(draft.settings)
     role, ours = _role(draft), node.is_ours("kubernetes")
     _refuse_other_cluster(draft, role, ours)
     unfinished = not facts.get("distribution") or (ours and role == "first" and not facts["finalized"])
-    section: dict[str, Any] = {
+    section: MemberPlan = {
         "version": _version(draft),
         "role": role,
         "node_name": node_name(node, draft.settings),
@@ -65,7 +63,7 @@ def plan_member(draft: Draft) -> dict[str, Any]:
     return section
 
 
-def _control_plane(draft: Draft) -> list[str]:
+def control_plane_hosts(draft: Draft) -> list[str]:
     """Saved facts are planned without an inventory; the node's own groups then say what it is."""
     if draft.inventory:
         return control_plane(draft.inventory)
@@ -73,7 +71,7 @@ def _control_plane(draft: Draft) -> list[str]:
 
 
 def _role(draft: Draft) -> str:
-    hosts = _control_plane(draft)
+    hosts = control_plane_hosts(draft)
     if not hosts:
         raise Problem("kubernetes-no-control-plane", f"The inventory has several hosts but none in {CONTROL_PLANE}.")
     if len(hosts) > 1 and not draft.settings["kubernetes_api_endpoint"] and not state(draft.node).get("distribution"):
@@ -129,7 +127,7 @@ def _release(draft: Draft, version: str) -> dict[str, Any]:
     return release
 
 
-def _plan_packages(draft: Draft, section: dict[str, Any]) -> None:
+def _plan_packages(draft: Draft, section: MemberPlan) -> None:
     if not section["version"]:
         return
     names = [f"{name}={section['version']}" for name in PACKAGES]
@@ -139,7 +137,7 @@ def _plan_packages(draft: Draft, section: dict[str, Any]) -> None:
         source = draft.catalog.entry("kubernetes_repositories", draft.plan["platform"]["family"])
         minors = {"minor": leading(section["version"], 2), "newest": draft.catalog.versions("kubernetes")[0]}
         repository = {key: value.format(**minors) if key.endswith("url") else value for key, value in source.items()}
-        section["repository"] = draft.need_repository(dict(repository, name="kubernetes"))
+        section["repository"] = draft.need_repository(cast(Repository, dict(repository, name="kubernetes")))
         draft.need_space("/usr", PROGRAMS_MIB)
         draft.will(f"install Kubernetes {section['version']}")
     if missing or not set(PACKAGES) <= set(draft.node.system.get("held_packages") or ()):
@@ -147,7 +145,7 @@ def _plan_packages(draft: Draft, section: dict[str, Any]) -> None:
         draft.will("hold the Kubernetes packages")
 
 
-def _plan_network(draft: Draft, section: dict[str, Any]) -> None:
+def _plan_network(draft: Draft, section: MemberPlan) -> None:
     """A node that has a pod network keeps it: changing one cuts off the pods that run."""
     kind = draft.settings["kubernetes_pod_network"]
     networks = state(draft.node)["networks"]
@@ -161,12 +159,12 @@ def _plan_network(draft: Draft, section: dict[str, Any]) -> None:
     draft.will(f"set up the {kind} pod network")
     if kind == "flannel":
         version = draft.catalog.versions("flannel")[0]
-        section["preload"] += _need_images(draft, draft.catalog.entry("flannel", version)["images"])
+        section["preload"] += need_images(draft, draft.catalog.entry("flannel", version)["images"])
         if section["role"] == "first":
             section["network"]["manifest"] = draft.need_file("flannel", version)
 
 
-def _plan_kubeadm(draft: Draft, section: dict[str, Any]) -> None:
+def _plan_kubeadm(draft: Draft, section: MemberPlan) -> None:
     settings, facts, name = draft.settings, state(draft.node), section["node_name"]
     version, is_control_plane = section["version"], section["role"] != "worker"
     release, runs_jobs = _release(draft, version), not draft.node.is_control_plane_only
@@ -179,38 +177,13 @@ def _plan_kubeadm(draft: Draft, section: dict[str, Any]) -> None:
         section["documents"] = kubeadm_config.init_documents(settings, name, version, runs_jobs)
     else:
         section["documents"] = kubeadm_config.join_documents(settings, name, is_control_plane, runs_jobs)
-    section.update(patches=kubeadm_config.patches(settings), resume=bool(facts.get("leftovers")))
-    section["preload"] += _need_images(draft, kubeadm_config.images(settings, version, release, is_control_plane))
+    section.update({"patches": kubeadm_config.patches(settings), "resume": bool(facts.get("leftovers"))})
+    section["preload"] += need_images(draft, kubeadm_config.images(settings, version, release, is_control_plane))
     draft.need_space("/var/lib", IMAGES_MIB)
     draft.will("build the cluster" if section["step"] == "init" else "join the cluster")
 
 
-def _plan_device_plugin(draft: Draft) -> dict[str, Any]:
-    node, settings, facts = draft.node, draft.settings, state(draft.node)
-    checks.check_plugin_settings(settings)
-    if facts.get("operator_pods"):
-        raise Problem("device-plugin-conflict", "The GPU Operator manages this node.", facts["operator_pods"])
-    if not settings["gpufleet_kubeconfig"] and not _control_plane(draft):
-        raise Problem("kubernetes-no-control-plane", "The device plugin needs a cluster, and none is named.")
-    if not draft.plan["kubernetes"] and not facts.get("distribution") and "kubernetes" not in node.schedulers:
-        raise Problem(
-            "kubernetes-node-name",
-            "The node is not a member of any cluster.",
-            fix="Join it first, or add kubernetes to gpufleet_components and leave gpufleet_kubeconfig unset.",
-        )
-    # Refuse a MIG layout now. What is offered is worked out later, from the facts after the driver is installed.
-    offer.offer(node, settings)
-    if not facts.get("device_plugin"):
-        draft.will("offer the GPUs to the cluster")
-    for_proofs = [settings["nvidia_container_toolkit_proof_image"], settings["k8s_device_plugin_tensorflow_image"]]
-    return {
-        "image": settings["k8s_device_plugin_image"],
-        "preload": _need_images(draft, [settings["k8s_device_plugin_image"]]),
-        "preload_for_proofs": _need_images(draft, [name for name in for_proofs if name]),
-    }
-
-
-def _need_images(draft: Draft, references: list[str]) -> list[str]:
+def need_images(draft: Draft, references: list[str]) -> list[str]:
     """Those to load beforehand. Where a node can reach registries, the kubelet pulls with the site's own settings."""
     for reference in references:
         parse_image(reference)

@@ -10,12 +10,13 @@ from ....module_utils.core.findings import Finding, Problem, finding
 from ....module_utils.sources.dnf import LOCK_PLUGINS
 from ....module_utils.sources.manager import is_file
 from ...components.driver.plan import installed_version
-from ...components.driver.rules.walk import diagnose
-from ...core.finding_catalog import completed
+from ...core.catalog import Artifact
+from ...core.purpose import Purpose
 from ...planner.draft import Draft
-from ...report.node_files import Record
-from ...sources.addresses import Artifact, package_artifact
+from ...report.record import Record
+from ...sources.addresses import package_artifact
 from ...sources.bundle import platform_key
+from ..diagnosis import diagnose
 from ..replan import replan
 
 PLATFORM_FIELDS = ("id", "version", "architecture", "package_manager")
@@ -34,13 +35,13 @@ class Needs:
     def add_node(self, record: Record, variables: Mapping[str, Any], inventory_dir: str | None) -> None:
         """`upgrade` may pick a newer release of a branch than `site` keeps, so the bundle serves both."""
         overrides = dict(variables, gpufleet_bundle=None)
-        draft = replan(record, overrides, "bundle", inventory_dir)
+        draft = replan(record, overrides, Purpose.BUNDLE, inventory_dir)
         if refusals := _refusals(draft):
-            self.findings += [dict(item, message=f"{record['name']}: {item['message']}") for item in refusals]
+            self.findings += [{**item, "message": f"{record['name']}: {item['message']}"} for item in refusals]
             return
         self.drafts.append(draft)
         self._add_plan(draft)
-        upgrade = replan(record, overrides, "upgrade", inventory_dir)
+        upgrade = replan(record, overrides, Purpose.UPGRADE, inventory_dir)
         if upgrade.plan["driver"] and not _refusals(upgrade):
             self._add_plan(upgrade)
         self._add_rollback(draft)
@@ -93,7 +94,7 @@ class Needs:
 
 def _refusals(draft: Draft) -> list[Finding]:
     """The errors that cut the plan short. A fault of the node, or its full disk, does not change what it needs."""
-    faults = completed(diagnose(draft.node, draft.settings, draft.catalog, draft.today))
+    faults = diagnose(draft)
     errors = [item for item in draft.findings if item["severity"] == "error" and item["id"] != "disk-space"]
     return [item for item in errors if item not in faults]
 

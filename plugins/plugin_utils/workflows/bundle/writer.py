@@ -14,9 +14,11 @@ from ....module_utils.core.deleting import remove_if_empty
 from ....module_utils.core.files import write_atomically
 from ....module_utils.core.findings import Problem
 from ....module_utils.sources.registry import parse_image
+from ...components import ALL
+from ...core.catalog import Artifact
 from ...core.settings import Settings
 from ...sources import products
-from ...sources.addresses import Artifact, fetch_here, remembered_sha256, save_image_here
+from ...sources.addresses import fetch_here, remembered_sha256, save_image_here
 from ...sources.bundle import FORMAT, MANIFEST, SECTIONS, Bundle, image_key, public_url
 from . import controller_files
 from .needs import Needs
@@ -57,7 +59,7 @@ class Writer:
             self.manifest["packages"][key] = sorted(set(map(public_url, names)))
             paths += [path for path in (self.folder / "packages" / key).rglob("*") if path.is_file()]
         for draft in needs.drafts:
-            paths += products.export(draft.plan, draft.settings, self.folder)
+            paths += products.export(ALL.builds(draft.plan), draft.settings, self.folder)
             versions = {part: (draft.plan[part] or {}).get("version") for part in ("driver", "cuda")}
             self.manifest["nodes"][draft.node.name] = versions
         if self.settings["bundle_controller"]:

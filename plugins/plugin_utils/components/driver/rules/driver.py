@@ -29,9 +29,9 @@ def module_unavailable(node: Node) -> Finding | None:
     if driver["module_path"]:
         return _refused_signature(node)
     if stale := stale_dkms(node):
-        return dict(stale, message=f"{stale['message']} No module was built for kernel {release}.")
+        return {**stale, "message": f"{stale['message']} No module was built for kernel {release}."}
     if failed := driver["failed_build"]:
-        return dict(failed, message=f"DKMS could not build the module for kernel {release}. {failed['message']}")
+        return {**failed, "message": f"DKMS could not build the module for kernel {release}. {failed['message']}"}
     others = [kernel for kernel in node.kernel["installed"] if kernel["driver_version"]]
     evidence = [f"Kernel {kernel['release']} has {kernel['driver_version']}" for kernel in others]
     if not driver["dkms"]:
@@ -85,7 +85,7 @@ def leftovers(node: Node) -> Iterator[Finding]:
     """Disorder that does no harm yet."""
     driver = node.driver
     if stale := stale_dkms(node):
-        yield dict(stale, severity="warning")
+        yield {**stale, "severity": "warning"}
     if driver["install_method"] == "mixed":
         message = "The driver was installed both by a runfile and from packages."
         yield finding("driver-installs-mixed", message, _installations(node), severity="warning")
@@ -130,7 +130,8 @@ def _refused_signature(node: Node) -> Finding | None:
         return None
     how = "Secure Boot is on" if node.kernel["secure_boot"] else "The kernel enforces module signatures"
     message = f"{how}, and the module {why}."
-    return finding("secure-boot-untrusted", message, [driver["module_path"], *(event["text"] for event in rejections)])
+    evidence = [driver["module_path"] or "", *(event["text"] for event in rejections)]
+    return finding("secure-boot-untrusted", message, evidence)
 
 
 def _mismatch(node: Node) -> Finding | None:

@@ -2,19 +2,19 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """What keeps each GPU from working. A GPU gets one cause, the earliest in the chain from the bus to the firmware."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from .....module_utils.core.findings import Finding, finding
+from .....module_utils.gpu.gpus import Gpu
 from .....module_utils.gpu.models import model_of
+from .....module_utils.system.pci import is_for_a_guest
 from ....core.catalog import Catalog
-from ....core.evidence import Gpu, label, logged, said_by_smi
+from ....core.evidence import label, logged, said_by_smi
 from ....core.node import Node
 from ....core.settings import Settings
 from ....planner.gpu_limits import model
 from . import xids
-
-RESERVED_FOR_GUESTS = ("vfio-pci", "pci-stub")
 
 
 def missing(node: Node, settings: Settings) -> Iterator[Finding]:
@@ -95,7 +95,7 @@ def not_started(node: Node, gpu: Gpu, could_be_asked: bool) -> Finding | None:
 
 def wear(node: Node, gpu: Gpu) -> Iterator[Finding]:
     """Faults of a GPU that has started."""
-    health: dict[str, Any] = gpu["health"] or {}
+    health: Mapping[str, Any] = gpu["health"] or {}
     faults = [xids.quoted(event) for event in xids.of_kind(node, "gpu-hardware-fault", gpu["pci_address"])]
     if health.get("recovery_action"):
         faults.append(f"The driver asks for this recovery action: {health['recovery_action']}")
@@ -118,7 +118,7 @@ def wear(node: Node, gpu: Gpu) -> Iterator[Finding]:
 
 
 def _narrow_link(gpu: Gpu) -> Iterator[Finding]:
-    link = gpu["link"] or {}
+    link: Mapping[str, Any] = gpu["link"] or {}
     # Grace Hopper and its successors reach the processor over NVLink, and keep one PCIe lane for set-up.
     beside_grace = any(family in (gpu["name"] or "") for family in ("GH200", "GB200", "GB300", "GB10"))
     if link.get("width") and link.get("max_width") and link["width"] < link["max_width"] and not beside_grace:
@@ -141,8 +141,8 @@ def _held_by_another(node: Node, gpu: Gpu) -> Finding | None:
     if holder in (None, "nvidia"):
         return None
     evidence = [f"/sys/bus/pci/devices/{gpu['pci_address']}/driver points at {holder}"]
-    if holder in RESERVED_FOR_GUESTS:
-        advice = "Nothing, if that is intended. Otherwise remove the GPU from the vfio-pci settings, and reboot."
+    if is_for_a_guest(gpu):
+        advice = f"Nothing, if that is intended. Otherwise remove the GPU from the {holder} settings, and reboot."
         message = f"{holder} reserves {label(gpu)} for a virtual machine, so it is left alone."
         return finding("other-driver-bound", message, evidence, advice, "warning")
     fix = None

@@ -1,42 +1,27 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""What is wrong with a node as it stands: the cause, and not its consequences."""
+"""What is wrong with the GPUs and their driver: the cause, and not its consequences."""
 
 import datetime
 from collections.abc import Callable, Iterator
 
-from .....module_utils.core.findings import Finding, finding
+from .....module_utils.core.findings import Finding
+from .....module_utils.gpu.gpus import Gpu
 from ....core.catalog import Catalog
-from ....core.evidence import Gpu
 from ....core.finding_catalog import completed, kinds
 from ....core.node import Node
-from ....core.settings import Settings
-from ...containers import rules as containers
-from ...cuda import rules as cuda
-from ...device_plugin import rules as kubernetes
-from ...environments import rules as training
+from ....planner.draft import Draft
 from . import building, driver, fabric, gpus, predictions
 
-# Each has a fact collector of the same name. When that fails, only these rules are passed over.
-COMPONENTS = {"containers": containers, "kubernetes": kubernetes, "training": training}
 
-
-def diagnose(node: Node, settings: Settings, catalog: Catalog, today: datetime.date) -> list[Finding]:
-    failed = node.system.get("failed_collectors") or []
-    found = [_incomplete(node, name) for name in failed]
-    if set(failed) - set(COMPONENTS):
-        return found + hardware_faults(node)
-    found += gpus.missing(node, settings)
+def findings(draft: Draft) -> Iterator[Finding]:
+    node = draft.node
+    yield from gpus.missing(node, draft.settings)
     if node.gpus or node.driver["smi"]["status"] in ("hung", "failed"):
-        faults = list(_faults(node, catalog))
+        faults = list(_faults(node, draft.catalog))
         named = {item["id"] for item in faults}
-        found += faults + [item for item in _risks(node, catalog, today, faults) if item["id"] not in named]
-    for name, rules in COMPONENTS.items():
-        # Later components build on earlier ones, and read their facts.
-        if name in failed:
-            break
-        found += rules.findings(node, settings, catalog)
-    return found
+        yield from faults
+        yield from (item for item in _risks(node, draft.catalog, draft.today, faults) if item["id"] not in named)
 
 
 def hardware_faults(node: Node) -> list[Finding]:
@@ -46,12 +31,6 @@ def hardware_faults(node: Node) -> list[Finding]:
         cause = gpus.unreachable(node, gpu)
         found += [cause] if cause else gpus.wear(node, gpu)
     return [item for item in completed(found) if kinds()[item["id"]].get("hardware") and item["severity"] == "error"]
-
-
-def _incomplete(node: Node, name: str) -> Finding:
-    message = f"The node's {name} facts could not be read."
-    severity = "warning" if name in COMPONENTS else "error"
-    return finding("facts-incomplete", message, [node.system["unchecked"][name]], severity=severity)
 
 
 def _faults(node: Node, catalog: Catalog) -> Iterator[Finding]:
@@ -86,7 +65,6 @@ def _risks(node: Node, catalog: Catalog, today: datetime.date, faults: list[Find
     yield from driver.uvm(node)
     yield from building.findings(node)
     yield from fabric.findings(node)
-    yield from cuda.findings(node, catalog)
     # With two installations mixed, what the next boot brings is part of that finding.
     mixed = any(item["id"] == "driver-installs-mixed" for item in faults)
     for item in predictions.findings(node, catalog, today):

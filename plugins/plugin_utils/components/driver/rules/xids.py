@@ -5,7 +5,8 @@
 from collections.abc import Iterator
 
 from .....module_utils.core.findings import Finding, finding
-from ....core.evidence import Event, Gpu, label, logged
+from .....module_utils.gpu.gpus import Gpu
+from ....core.evidence import Event, label, logged
 from ....core.node import Node
 
 NEEDS_ACTION = {

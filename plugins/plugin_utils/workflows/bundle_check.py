@@ -4,16 +4,18 @@
 
 from collections.abc import Iterator
 
-from ....module_utils.core.findings import finding
-from ....module_utils.sources.manager import is_file
-from ...planner.draft import Draft
-from ...sources.addresses import package_artifact
-from ...sources.bundle import Bundle, platform_key, public_url
-from ...sources.products import IN_BUNDLE
+from ...module_utils.core.findings import finding
+from ...module_utils.sources.manager import is_file
+from ..components import ALL
+from ..core.purpose import Purpose
+from ..planner.draft import Draft
+from ..sources.addresses import package_artifact
+from ..sources.bundle import Bundle, platform_key, public_url
+from ..sources.products import IN_BUNDLE
 
 
 def check_bundle(draft: Draft) -> None:
-    if not (draft.settings["gpufleet_bundle"] or "").strip() or draft.purpose not in ("site", "upgrade"):
+    if not (draft.settings["gpufleet_bundle"] or "").strip() or draft.purpose not in (Purpose.SITE, Purpose.UPGRADE):
         return
     bundle = Bundle(draft.settings["gpufleet_bundle"])
     faults: dict[str | None, list[str]] = {"missing": [], "changed": [], None: []}
@@ -38,7 +40,6 @@ def _needed(draft: Draft, bundle: Bundle) -> Iterator[tuple[str, str | None]]:
     for name in packages:
         if public_url(name) not in bundle.manifest["packages"].get(key, ()):
             yield f"package {name} for {key}", None
-    has_builds = plan["environments"] or plan["openmpi"]
-    folders = ([f"packages/{key}"] if packages else []) + ([IN_BUNDLE] if has_builds else [])
+    folders = ([f"packages/{key}"] if packages else []) + ([IN_BUNDLE] if ALL.builds(plan) else [])
     for name in [name for folder in folders for name in bundle.under(folder)]:
         yield name, name

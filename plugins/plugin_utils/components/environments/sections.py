@@ -1,0 +1,48 @@
+# Copyright (c) gpufleet maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+"""The sections of a plan that describe the environments."""
+
+from typing import TypedDict
+
+from ....module_utils.builds.order import Order
+from ...core.catalog import Artifact
+
+
+class Installed(TypedDict):
+    version: str
+    path: str
+
+
+class EnvironmentHorovod(TypedDict):
+    version: str
+    build: Order
+    on_gpus: bool
+    mpi: str
+    interface: str | None
+
+
+class Environment(TypedDict, total=False):
+    name: str
+    # The link that users activate, and the tree that it is to lead to.
+    path: str
+    prefix: str
+    tensorflow: str
+    python: str
+    cuda: Installed
+    cudnn: Installed
+    nccl: Installed | None
+    library_path: list[str]
+    # Only a release that is built from source has a wheel.
+    wheel: Order | None
+    build: Order
+    horovod: EnvironmentHorovod | None
+
+
+class TensorFlowPlan(TypedDict):
+    """What is left to do."""
+
+    micromamba: Artifact | None
+    wheels: list[Order]
+    builds: list[Order]
+    # Those that wait for no Horovod before they are put to use.
+    ready: list[Environment]

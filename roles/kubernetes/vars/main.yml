@@ -1,0 +1,3 @@
+---
+# A node that joins takes the section for the cluster's version in its place.
+_kubernetes_member: "{{ gpufleet_plan.kubernetes }}"

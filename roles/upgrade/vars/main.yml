@@ -1,0 +1,3 @@
+---
+# _upgrade_side is new or old.
+_upgrade_driver: "{{ gpufleet_plan.upgrade.sides[_upgrade_side].driver }}"
