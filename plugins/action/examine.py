@@ -16,7 +16,7 @@ from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.core.collection import plain
 from ..plugin_utils.core.inventory import CONTROL_PLANE, FLEET
 from ..plugin_utils.core.lock import pins_for
-from ..plugin_utils.core.node import FACT_KEYS, Node, as_ansible_facts
+from ..plugin_utils.core.node import FACT_KEYS, FACTS, Node, as_ansible_facts
 from ..plugin_utils.core.purpose import READ_ONLY, Purpose
 from ..plugin_utils.core.run_state import RunState, new_run
 from ..plugin_utils.core.secrets import hidden
@@ -47,7 +47,10 @@ class ActionModule(Action):
         run: RunState = (options["again"] and self.fact("gpufleet_run")) or new_run(purpose)
         facts: dict[str, Any] = {}
         try:
-            facts = self._observe_as_anyone() if purpose is Purpose.DOCTOR else self._observe()
+            if options["again"] and _had_nothing_to_do(run):
+                facts = self.fact(FACTS)
+            else:
+                facts = self._observe_as_anyone() if purpose is Purpose.DOCTOR else self._observe()
             draft = self._draft(facts, purpose, options["components"], run)
             run["plan"] = run["plan"] or hidden(draft.plan, draft.settings, self.vault.stand_in)
             run["findings"] = draft.findings
@@ -121,6 +124,13 @@ class ActionModule(Action):
         if wanted[name] != settings.specs()[name]["default"]:
             return True
         return name in self.variables["hostvars"].raw_get(self.variables["inventory_hostname"])
+
+
+def _had_nothing_to_do(run: RunState) -> bool:
+    """Whether `site` found a node without faults and planned no change, so that the facts still hold for its proofs."""
+    plan = run["plan"] or {}
+    faults = [item for item in run["findings"] if item["severity"] != "info" or item.get("awaits_repair")]
+    return run["purpose"] == Purpose.SITE and plan.get("changes") == plan.get("packages") == faults == []
 
 
 def _lets_proofs_run(error: Finding, run: RunState, proved: list[str] | None) -> bool:

@@ -32,7 +32,7 @@ def main():
         assert not any(counts["changed"] for counts in converged.recap.values()), converged
         rows = [
             ("module executions on a converged node", len(re.findall(r"^Using module file", counted.output, re.M)), 20),
-            (f"converged site.yml ({site:.1f} s) against 40 pings ({ping:.1f} s)", site / ping, 1.0),
+            (f"converged site.yml ({site:.1f} s) against 40 pings ({ping:.1f} s)", site / ping, 0.4),
             (f"doctor ({doctor:.1f} s) against gathering facts ({setup:.1f} s)", doctor / setup, 2.0),
         ]
     for name, value, target in rows:

@@ -44,6 +44,8 @@ class Component:
     # Runs before any component is planned, also while this one is off. If it refuses, nothing is planned.
     gate: Step | None = None
     plan: Step
+    # Those of its roles that have something to do. By default all of them, if it is on.
+    at_work: Callable[[Draft], Iterable[str]] | None = None
     # What is wrong with the node as it stands. They run whether or not the component is on.
     rules: Callable[[Draft], Iterable[Finding]] = nothing
     # What the inventory names and the node lacks, a clause for each.

@@ -67,6 +67,8 @@ class Common(TypedDict):
     """A whole plan has these keys, and the sections of the components and of the workflows."""
 
     components: list[str]
+    # The roles that have something to do, in order. Even a task that is skipped costs the controller a process.
+    roles: list[str]
     # The variables of the roles' argument specs.
     settings: dict[str, Any]
     platform: Platform | None

@@ -40,6 +40,9 @@ def fill(draft: Draft, components: Components, before: Iterable[Step], after: It
             draft.refused.add(component.name)
     for step in after:
         draft.attempt(step)
+    for component in components:
+        usual = component.roles if component in wanted else ()
+        draft.plan["roles"] += component.at_work(draft) if component.at_work else usual
 
 
 def _has_facts(draft: Draft, component: Component) -> bool:

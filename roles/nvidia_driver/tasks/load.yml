@@ -21,13 +21,5 @@
   when: _nvidia_driver_loaded.reboot_required
 
 - name: Hold every package of the driver at its version
+  ansible.builtin.include_tasks: hold.yml
   when: _nvidia_driver_side.driver.holds_packages and not ansible_check_mode
-  block:
-    - name: See which packages the driver came in
-      gpufleet.stack.observe:
-
-    - name: Hold them
-      gpufleet.stack.packages:
-        names: "{{ ansible_facts.gpufleet_facts.nvidia_driver.package_set }}"
-        component: driver
-        hold: true

@@ -23,7 +23,7 @@
       when: _verify_examined.errors | default([]) | length > 0
 
     - name: Prove the GPUs on the host
-      ansible.builtin.include_tasks: host.yml
+      ansible.builtin.import_tasks: host.yml
       when: ansible_facts.gpufleet_facts.nvidia_gpus | length > 0
 
     - name: Prove the GPUs in containers
@@ -32,17 +32,11 @@
         - "'containers' in _verify_components"
         - gpufleet_plan.containers is not none and ansible_facts.gpufleet_facts.nvidia_gpus | length > 0
 
-    - name: Prove the GPUs in a pod
-      ansible.builtin.include_tasks: pod.yml
-      when: gpufleet_plan.device_plugin is not none and 'device_plugin' in _verify_components
-
-    - name: Prove the training stack
-      ansible.builtin.include_tasks: training.yml
-      when: gpufleet_plan.environments | length > 0 or gpufleet_plan.jupyter is not none
-
-    - name: Burn the GPUs in
-      ansible.builtin.include_tasks: burn_in.yml
-      when: gpufleet_plan.settings.verify_burn_in and ansible_facts.gpufleet_facts.nvidia_gpus | length > 0
+    - name: Run the further proofs
+      ansible.builtin.include_tasks: further.yml
+      when: >-
+        gpufleet_plan.components | difference(['driver', 'cuda', 'containers']) | length > 0
+        or gpufleet_plan.settings.verify_burn_in
 
     - name: Stop a node whose proof has failed, in a play that may have no report to do that
       gpufleet.stack.require_proofs:

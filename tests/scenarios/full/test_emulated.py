@@ -1,6 +1,7 @@
 """The real kernel, nouveau, reboot and nvidia.ko. The tests follow one machine through its life, in order."""
 
 import json
+import shutil
 
 import pytest
 from lab import genuine
@@ -29,6 +30,8 @@ def site(lab, machine):
 
 
 def diagnosis(lab):
+    """Without a report of earlier runs, in which the emulated card's failure to start would stand."""
+    shutil.rmtree(lab.report_dir, ignore_errors=True)
     run = lab.playbook("playbooks/doctor.yml", timeout=HOURS)
     assert run.rc != 0, run
     return run.findings("emulated", "error")

@@ -18,6 +18,7 @@ COMPONENT = Component(
     },
     needs=always("driver"),
     plan=plan.plan_cuda,
+    at_work=lambda draft: ["cuda"] if draft.plan["toolkits"] else [],
     rules=rules.findings,
     drift=drift.differences,
 )

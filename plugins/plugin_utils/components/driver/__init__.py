@@ -2,18 +2,34 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """The driver, with its kernel, its way through a reboot and its Fabric Manager."""
 
+from collections.abc import Iterator
+
 from ...planner.component import Component
 from ...planner.draft import Draft
 from ...planner.parts import Repository
-from . import boot, drift, fabric_manager, kernel, plan
+from . import boot, drift, fabric_manager, plan
+from .kernel import plan_kernel
 from .rules import walk
 from .sections import DriverPlan, FabricPlan, KernelPlan
 
 
 def plan_around_the_driver(draft: Draft) -> None:
-    kernel.plan_kernel(draft)
+    plan_kernel(draft)
     fabric_manager.plan_fabric_manager(draft)
     boot.plan_boot(draft)
+
+
+def roles_at_work(draft: Draft) -> Iterator[str]:
+    kernel, driver = draft.plan["kernel"], draft.plan["driver"]
+    if draft.plan["epel"]:
+        yield "epel"
+    if kernel and kernel["build"]:
+        if any(kernel[key] for key in ("switch", "make_default", "header_packages", "future_header_packages")):
+            yield "kernel_headers"
+        if any(kernel[key] for key in ("switch", "tool_packages", "compiler_packages", "dkms_overrides")):
+            yield "dkms"
+    if driver and driver["managed"]:
+        yield "nvidia_driver"
 
 
 COMPONENT = Component(
@@ -28,6 +44,7 @@ COMPONENT = Component(
     # Every other component has to fit the driver's version.
     gate=plan.plan_driver,
     plan=plan_around_the_driver,
+    at_work=roles_at_work,
     rules=walk.findings,
     drift=drift.differences,
 )

@@ -1,0 +1,13 @@
+---
+# A node with the default components and no burn-in never opens this file.
+- name: Prove the GPUs in a pod
+  ansible.builtin.include_tasks: pod.yml
+  when: gpufleet_plan.device_plugin is not none and 'device_plugin' in _verify_components
+
+- name: Prove the training stack
+  ansible.builtin.include_tasks: training.yml
+  when: gpufleet_plan.environments | length > 0 or gpufleet_plan.jupyter is not none
+
+- name: Burn the GPUs in
+  ansible.builtin.include_tasks: burn_in.yml
+  when: gpufleet_plan.settings.verify_burn_in and ansible_facts.gpufleet_facts.nvidia_gpus | length > 0
