@@ -8,7 +8,7 @@ from ..components.containers import facts as containers
 from ..components.containers.facts import Containers
 from ..components.cuda import facts as cuda
 from ..components.cuda.facts import Cuda
-from ..components.driver import fabric
+from ..components.driver import fabric, upkeep
 from ..components.driver import facts as driver
 from ..components.environments import facts as training
 from ..components.environments.facts import Training
@@ -32,6 +32,7 @@ PARTS = {
     "compilers": compilers.collect,
     "updates": updates.collect,
     "fabric": fabric.collect,
+    "upkeep": upkeep.collect,
     "containers": containers.collect,
     "kubernetes": kubernetes.collect,
     "training": training.collect,
@@ -61,6 +62,7 @@ class NodeFacts(machine.Machine):
     retired_repositories: List[str]
     nvswitch: fabric.NvSwitch
     fabric_manager: Optional[fabric.FabricManager]
+    driver_upkeep: Optional[upkeep.Upkeep]
     containers: Containers
     kubernetes: Kubernetes
     training: Training

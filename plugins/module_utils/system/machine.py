@@ -15,7 +15,7 @@ from .host import Host
 
 TOOLS = ("make", "cc", "dkms", "perl", "mokutil", "update-initramfs", "dracut", "systemctl", "nvidia-modprobe")
 FOLDERS = ("/", "/boot", "/tmp", "/usr", "/usr/local", "/opt", "/var/cache", "/var/lib")
-LEDGER_SECTIONS = ("runfiles", "trees", "packages", "files")
+LEDGER_SECTIONS = ("runfiles", "trees", "packages", "files", "units")
 DRIVER_UNITS = ("gpufleet-nvidia-devices.service", "nvidia-persistenced.service", "nvidia-fabricmanager.service")
 UNIT_FOLDERS = ("/etc", "/run", "/usr/local/lib", "/usr/lib", "/lib")
 KUBELET_FILES = (

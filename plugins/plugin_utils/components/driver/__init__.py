@@ -11,6 +11,7 @@ from . import boot, drift, fabric_manager, plan
 from .kernel import plan_kernel
 from .rules import walk
 from .sections import DriverPlan, FabricPlan, KernelPlan
+from .settled import is_settled
 
 
 def plan_around_the_driver(draft: Draft) -> None:
@@ -28,7 +29,7 @@ def roles_at_work(draft: Draft) -> Iterator[str]:
             yield "kernel_headers"
         if any(kernel[key] for key in ("switch", "tool_packages", "compiler_packages", "dkms_overrides")):
             yield "dkms"
-    if driver and driver["managed"]:
+    if driver and driver["managed"] and not is_settled(draft):
         yield "nvidia_driver"
 
 
