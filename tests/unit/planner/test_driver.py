@@ -169,3 +169,9 @@ def test_no_accepted_plan_breaks_an_architectures_limits(model, driver, flavor, 
         if model == "B200":
             assert (version >= "570", chosen, toolkit >= 12.8) == (True, "open", True)
         assert len(draft.plan["artifacts"]) == 2
+
+
+@pytest.mark.parametrize("holder", ["vfio-pci", "pci-stub", "pciback", "nvgrace_gpu_vfio_pci"])
+def test_a_gpu_that_is_set_aside_for_a_guest_is_left_out_of_the_plan(holder):
+    draft = planned(node_of(gpus=["H100", {"model": "V100", "bound": holder}]))
+    assert (errors(draft), draft.plan["driver"]["flavor"]) == ({}, "open")
