@@ -8,7 +8,7 @@
       ansible.builtin.include_tasks: stage.yml
 
     - name: Swap and prove
-      ansible.builtin.include_tasks: roll.yml
+      ansible.builtin.include_tasks: drain_to_return.yml
   always:
     - name: Let other runs at the node again
       gpufleet.stack.upgrade_state:

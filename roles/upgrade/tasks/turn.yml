@@ -1,7 +1,7 @@
 ---
 # A node that an earlier run left drained is finished even after a halt.
 - name: Upgrade the node
-  ansible.builtin.include_tasks: roll.yml
+  ansible.builtin.include_tasks: drain_to_return.yml
   when: not _gpufleet_rollout.halted or gpufleet_plan.upgrade.phase is not none
 
 - name: Say why the node was not upgraded

@@ -164,7 +164,7 @@ def swapped_sides(tasks):
         yield from swapped_sides(task.get("block", ()))
 
 
-@pytest.mark.parametrize(("file", "side"), [("roll.yml", "new"), ("roll_back.yml", "old")])
+@pytest.mark.parametrize(("file", "side"), [("drain_to_return.yml", "new"), ("roll_back.yml", "old")])
 def test_a_rollback_swaps_to_the_old_driver(file, side):
     assert list(swapped_sides(yaml.safe_load((ROOT / "roles/upgrade/tasks" / file).read_text()))) == [side]
 
