@@ -11,7 +11,7 @@ STEPS = {
     "installer": ["Swap in the staged driver"],
     "boot-files": ["Have the modules, device nodes and daemons come back"],
     "load": ["Load the driver and start its daemons"],
-    "restore": ["Restore the GPUs' settings"],
+    "restore": ["Restore the modules, the GPUs' settings"],
     "prove": ["Run a kernel on every GPU"],
     "return": ["Site return"],
     "back": ["Note that the rollback begins", "Have the modules, device nodes and daemons come back"],
