@@ -34,6 +34,7 @@ cuda:
   "9.2.88":
     min_driver: "396.26"
     max_gcc: 7
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.nvidia.com/compute/cuda/9.2/Prod/local_installers/cuda_9.2.88_396.26_linux
@@ -42,9 +43,11 @@ cuda:
   "9.2.148":
     min_driver: "396.37"
     max_gcc: 7
+    max_glibc: "2.40"
   "10.0.130":
     min_driver: "410.48"
     max_gcc: 7
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.nvidia.com/compute/cuda/10.0/Prod/local_installers/cuda_10.0.130_410.48_linux
@@ -53,9 +56,11 @@ cuda:
   "10.1.105":
     min_driver: "418.39"
     max_gcc: 8
+    max_glibc: "2.40"
   "10.1.243":
     min_driver: "418.39"
     max_gcc: 8
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/10.1/Prod/local_installers/cuda_10.1.243_418.87.00_linux.run
@@ -64,6 +69,7 @@ cuda:
   "10.2.89":
     min_driver: "440.33"
     max_gcc: 8
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/10.2/Prod/local_installers/cuda_10.2.89_440.33.01_linux.run
@@ -73,6 +79,7 @@ cuda:
     min_driver: "450.51.05"
     min_driver_compatible: "450.51.05"
     max_gcc: 9
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.0.2/local_installers/cuda_11.0.2_450.51.05_linux.run
@@ -86,6 +93,7 @@ cuda:
     min_driver: "450.51.06"
     min_driver_compatible: "450.51.06"
     max_gcc: 9
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.0.3/local_installers/cuda_11.0.3_450.51.06_linux.run
@@ -99,6 +107,7 @@ cuda:
     min_driver: "455.23"
     min_driver_compatible: "450.80.02"
     max_gcc: 10
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.1.0/local_installers/cuda_11.1.0_455.23.05_linux.run
@@ -112,6 +121,7 @@ cuda:
     min_driver: "455.32"
     min_driver_compatible: "450.80.02"
     max_gcc: 10
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.1.1/local_installers/cuda_11.1.1_455.32.00_linux.run
@@ -125,6 +135,7 @@ cuda:
     min_driver: "460.27.03"
     min_driver_compatible: "450.80.02"
     max_gcc: 10
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.2.0/local_installers/cuda_11.2.0_460.27.04_linux.run
@@ -138,6 +149,7 @@ cuda:
     min_driver: "460.32.03"
     min_driver_compatible: "450.80.02"
     max_gcc: 10
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.2.1/local_installers/cuda_11.2.1_460.32.03_linux.run
@@ -151,6 +163,7 @@ cuda:
     min_driver: "460.32.03"
     min_driver_compatible: "450.80.02"
     max_gcc: 10
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.2.2/local_installers/cuda_11.2.2_460.32.03_linux.run
@@ -164,6 +177,7 @@ cuda:
     min_driver: "465.19.01"
     min_driver_compatible: "450.80.02"
     max_gcc: 10
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.3.0/local_installers/cuda_11.3.0_465.19.01_linux.run
@@ -177,6 +191,7 @@ cuda:
     min_driver: "465.19.01"
     min_driver_compatible: "450.80.02"
     max_gcc: 10
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.3.1/local_installers/cuda_11.3.1_465.19.01_linux.run
@@ -190,6 +205,7 @@ cuda:
     min_driver: "470.42.01"
     min_driver_compatible: "450.80.02"
     max_gcc: 10
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.4.0/local_installers/cuda_11.4.0_470.42.01_linux.run
@@ -203,6 +219,7 @@ cuda:
     min_driver: "470.57.02"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.4.1/local_installers/cuda_11.4.1_470.57.02_linux.run
@@ -216,6 +233,7 @@ cuda:
     min_driver: "470.57.02"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.4.2/local_installers/cuda_11.4.2_470.57.02_linux.run
@@ -229,6 +247,7 @@ cuda:
     min_driver: "470.82.01"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.4.3/local_installers/cuda_11.4.3_470.82.01_linux.run
@@ -242,6 +261,7 @@ cuda:
     min_driver: "470.82.01"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.4.4/local_installers/cuda_11.4.4_470.82.01_linux.run
@@ -255,6 +275,7 @@ cuda:
     min_driver: "495.29.05"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.5.0/local_installers/cuda_11.5.0_495.29.05_linux.run
@@ -268,6 +289,7 @@ cuda:
     min_driver: "495.29.05"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.5.1/local_installers/cuda_11.5.1_495.29.05_linux.run
@@ -281,6 +303,7 @@ cuda:
     min_driver: "495.29.05"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.5.2/local_installers/cuda_11.5.2_495.29.05_linux.run
@@ -294,6 +317,7 @@ cuda:
     min_driver: "510.39.01"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.6.0/local_installers/cuda_11.6.0_510.39.01_linux.run
@@ -307,6 +331,7 @@ cuda:
     min_driver: "510.47.03"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.6.1/local_installers/cuda_11.6.1_510.47.03_linux.run
@@ -320,6 +345,7 @@ cuda:
     min_driver: "510.47.03"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.6.2/local_installers/cuda_11.6.2_510.47.03_linux.run
@@ -333,6 +359,7 @@ cuda:
     min_driver: "515.43.04"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.7.0/local_installers/cuda_11.7.0_515.43.04_linux.run
@@ -346,6 +373,7 @@ cuda:
     min_driver: "515.48.07"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.7.1/local_installers/cuda_11.7.1_515.65.01_linux.run
@@ -359,6 +387,7 @@ cuda:
     min_driver: "520.61.05"
     min_driver_compatible: "450.80.02"
     max_gcc: 11
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/11.8.0/local_installers/cuda_11.8.0_520.61.05_linux.run
@@ -372,6 +401,7 @@ cuda:
     min_driver: "525.60.13"
     min_driver_compatible: "525.60.13"
     max_gcc: 12
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.0.0/local_installers/cuda_12.0.0_525.60.13_linux.run
@@ -385,6 +415,7 @@ cuda:
     min_driver: "525.85.12"
     min_driver_compatible: "525.60.13"
     max_gcc: 12
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.0.1/local_installers/cuda_12.0.1_525.85.12_linux.run
@@ -398,6 +429,7 @@ cuda:
     min_driver: "530.30.02"
     min_driver_compatible: "525.60.13"
     max_gcc: 12
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.1.0/local_installers/cuda_12.1.0_530.30.02_linux.run
@@ -411,6 +443,7 @@ cuda:
     min_driver: "530.30.02"
     min_driver_compatible: "525.60.13"
     max_gcc: 12
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.1.1/local_installers/cuda_12.1.1_530.30.02_linux.run
@@ -424,6 +457,7 @@ cuda:
     min_driver: "535.54.03"
     min_driver_compatible: "525.60.13"
     max_gcc: 12
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.2.0/local_installers/cuda_12.2.0_535.54.03_linux.run
@@ -437,6 +471,7 @@ cuda:
     min_driver: "535.86.09"
     min_driver_compatible: "525.60.13"
     max_gcc: 12
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.2.1/local_installers/cuda_12.2.1_535.86.10_linux.run
@@ -450,6 +485,7 @@ cuda:
     min_driver: "535.104.05"
     min_driver_compatible: "525.60.13"
     max_gcc: 12
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.2.2/local_installers/cuda_12.2.2_535.104.05_linux.run
@@ -463,6 +499,7 @@ cuda:
     min_driver: "545.23.06"
     min_driver_compatible: "525.60.13"
     max_gcc: 12
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.3.0/local_installers/cuda_12.3.0_545.23.06_linux.run
@@ -476,6 +513,7 @@ cuda:
     min_driver: "545.23.08"
     min_driver_compatible: "525.60.13"
     max_gcc: 12
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.3.1/local_installers/cuda_12.3.1_545.23.08_linux.run
@@ -489,6 +527,7 @@ cuda:
     min_driver: "545.23.08"
     min_driver_compatible: "525.60.13"
     max_gcc: 12
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.3.2/local_installers/cuda_12.3.2_545.23.08_linux.run
@@ -502,6 +541,7 @@ cuda:
     min_driver: "550.54.14"
     min_driver_compatible: "525.60.13"
     max_gcc: 13
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.4.0/local_installers/cuda_12.4.0_550.54.14_linux.run
@@ -515,6 +555,7 @@ cuda:
     min_driver: "550.54.15"
     min_driver_compatible: "525.60.13"
     max_gcc: 13
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.4.1/local_installers/cuda_12.4.1_550.54.15_linux.run
@@ -528,6 +569,7 @@ cuda:
     min_driver: "555.42.02"
     min_driver_compatible: "525.60.13"
     max_gcc: 13
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.5.0/local_installers/cuda_12.5.0_555.42.02_linux.run
@@ -541,6 +583,7 @@ cuda:
     min_driver: "555.42.06"
     min_driver_compatible: "525.60.13"
     max_gcc: 13
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.5.1/local_installers/cuda_12.5.1_555.42.06_linux.run
@@ -554,6 +597,7 @@ cuda:
     min_driver: "560.28.03"
     min_driver_compatible: "525.60.13"
     max_gcc: 13
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.6.0/local_installers/cuda_12.6.0_560.28.03_linux.run
@@ -567,6 +611,7 @@ cuda:
     min_driver: "560.35.03"
     min_driver_compatible: "525.60.13"
     max_gcc: 13
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.6.1/local_installers/cuda_12.6.1_560.35.03_linux.run
@@ -580,6 +625,7 @@ cuda:
     min_driver: "560.35.03"
     min_driver_compatible: "525.60.13"
     max_gcc: 13
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.6.2/local_installers/cuda_12.6.2_560.35.03_linux.run
@@ -593,6 +639,7 @@ cuda:
     min_driver: "560.35.05"
     min_driver_compatible: "525.60.13"
     max_gcc: 13
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.6.3/local_installers/cuda_12.6.3_560.35.05_linux.run
@@ -607,6 +654,7 @@ cuda:
     min_driver_compatible: "525.60.13"
     min_glibc: "2.27"
     max_gcc: 14
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.8.0/local_installers/cuda_12.8.0_570.86.10_linux.run
@@ -621,6 +669,7 @@ cuda:
     min_driver_compatible: "525.60.13"
     min_glibc: "2.27"
     max_gcc: 14
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.8.1/local_installers/cuda_12.8.1_570.124.06_linux.run
@@ -635,6 +684,7 @@ cuda:
     min_driver_compatible: "525.60.13"
     min_glibc: "2.27"
     max_gcc: 14
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.8.2/local_installers/cuda_12.8.2_570.211.01_linux.run
@@ -643,6 +693,7 @@ cuda:
     min_driver_compatible: "525.60.13"
     min_glibc: "2.27"
     max_gcc: 14
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.9.0/local_installers/cuda_12.9.0_575.51.03_linux.run
@@ -657,6 +708,7 @@ cuda:
     min_driver_compatible: "525.60.13"
     min_glibc: "2.27"
     max_gcc: 14
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.9.1/local_installers/cuda_12.9.1_575.57.08_linux.run
@@ -671,6 +723,7 @@ cuda:
     min_driver_compatible: "525.60.13"
     min_glibc: "2.27"
     max_gcc: 14
+    max_glibc: "2.40"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/12.9.2/local_installers/cuda_12.9.2_575.57.08_linux.run
@@ -681,6 +734,7 @@ cuda:
     min_driver_compatible: "580.65.06"
     min_glibc: "2.27"
     max_gcc: 15
+    max_glibc: "2.41"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/13.0.0/local_installers/cuda_13.0.0_580.65.06_linux.run
@@ -695,6 +749,7 @@ cuda:
     min_driver_compatible: "580.65.06"
     min_glibc: "2.27"
     max_gcc: 15
+    max_glibc: "2.41"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/13.0.1/local_installers/cuda_13.0.1_580.82.07_linux.run
@@ -709,6 +764,7 @@ cuda:
     min_driver_compatible: "580.65.06"
     min_glibc: "2.27"
     max_gcc: 15
+    max_glibc: "2.41"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/13.0.2/local_installers/cuda_13.0.2_580.95.05_linux.run
@@ -723,6 +779,7 @@ cuda:
     min_driver_compatible: "580.65.06"
     min_glibc: "2.27"
     max_gcc: 15
+    max_glibc: "2.41"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/13.0.3/local_installers/cuda_13.0.3_580.126.20_linux.run
@@ -735,6 +792,7 @@ cuda:
     min_driver_compatible: "580.65.06"
     min_glibc: "2.27"
     max_gcc: 15
+    max_glibc: "2.41"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/13.1.0/local_installers/cuda_13.1.0_590.44.01_linux.run
@@ -749,6 +807,7 @@ cuda:
     min_driver_compatible: "580.65.06"
     min_glibc: "2.27"
     max_gcc: 15
+    max_glibc: "2.41"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/13.1.1/local_installers/cuda_13.1.1_590.48.01_linux.run
@@ -763,6 +822,7 @@ cuda:
     min_driver_compatible: "580.65.06"
     min_glibc: "2.27"
     max_gcc: 15
+    max_glibc: "2.41"
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/13.1.2/local_installers/cuda_13.1.2_590.48.01_linux.run
@@ -844,8 +904,12 @@ cuda:
     files:
       x86_64:
         url: https://developer.download.nvidia.com/compute/cuda/13.4.1/local_installers/cuda_13.4.1_linux.run
+        sha256: ae07f10b7023012f0f9ccafe8cd70be378528dfeab7bca883d856ca0cfde9634
+        trust: packager
       aarch64:
         url: https://developer.download.nvidia.com/compute/cuda/13.4.1/local_installers/cuda_13.4.1_linux_sbsa.run
+        sha256: b5f51c726a1e02a0d97a6fd9be2e3e8a95e0d200a031f6ce108559735276c66b
+        trust: packager
   "13.4.2":
     min_driver: "615"
     min_driver_compatible: "580.65.06"

@@ -16,7 +16,11 @@ driver_packages:
           open: ["nvidia-open-{branch}={version}"]
           proprietary: ["cuda-drivers-{branch}={version}"]
           fabric_manager: ["nvidia-fabricmanager={version}"]
-        - open: ["nvidia-open-{branch}={version}"]
+        - from: 560
+          open: ["nvidia-open-{branch}={version}"]
+          proprietary: ["cuda-drivers-{branch}={version}"]
+          fabric_manager: ["nvidia-fabricmanager-{branch}={version}"]
+        - open: ["nvidia-driver-{branch}-open={version}"]
           proprietary: ["cuda-drivers-{branch}={version}"]
           fabric_manager: ["nvidia-fabricmanager-{branch}={version}"]
     debian:

@@ -1,5 +1,7 @@
 ---
 # NVIDIA driver branches and releases. docs/catalog.md describes the fields.
+catalog: {updated: "2026-12-29"}
+
 driver_branches:
   "418": {kind: lts, end_of_life: "2022-03", max_cuda: "10.1", open_modules: none}
   "430": {max_cuda: "10.1", open_modules: none}
@@ -8,22 +10,22 @@ driver_branches:
   "450": {kind: lts, end_of_life: "2023-07", max_cuda: "11.0", open_modules: none}
   "455": {kind: developer, max_cuda: "11.1", open_modules: none}
   "460": {kind: production, end_of_life: "2022-01", max_cuda: "11.2", open_modules: none}
-  "465": {kind: feature, end_of_life: "2022-04", max_cuda: "11.3", open_modules: none}
+  "465": {kind: feature, end_of_life: "2022-04", max_cuda: "11.3", open_modules: none, last_package: "465.19.01"}
   "470": {kind: lts, end_of_life: "2024-07", max_cuda: "11.4", open_modules: none}
-  "495": {kind: feature, end_of_life: "2022-10", max_cuda: "11.5", open_modules: none}
+  "495": {kind: feature, end_of_life: "2022-10", max_cuda: "11.5", open_modules: none, last_package: "495.29.05"}
   "510": {kind: production, end_of_life: "2023-01", max_cuda: "11.6", open_modules: none}
   "515": {kind: production, end_of_life: "2023-05", max_cuda: "11.7", open_modules: optional}
   "520": {kind: feature, end_of_life: "2023-10", max_cuda: "11.8", open_modules: optional}
   "525": {kind: production, end_of_life: "2023-12", max_cuda: "12.0", open_modules: optional}
-  "530": {kind: feature, end_of_life: "2023-06", max_cuda: "12.1", open_modules: optional}
+  "530": {kind: feature, end_of_life: "2023-06", max_cuda: "12.1", open_modules: optional, last_package: "530.30.02"}
   "535": {kind: lts, end_of_life: "2026-06", max_cuda: "12.2", open_modules: optional}
-  "545": {kind: feature, end_of_life: "2024-10", max_cuda: "12.3", open_modules: optional}
+  "545": {kind: feature, end_of_life: "2024-10", max_cuda: "12.3", open_modules: optional, last_package: "545.23.08"}
   "550": {kind: production, end_of_life: "2025-04", max_cuda: "12.4", open_modules: optional}
-  "555": {kind: feature, end_of_life: "2025-06", max_cuda: "12.5", min_kernel: "4.15", open_modules: optional}
+  "555": {kind: feature, end_of_life: "2025-06", max_cuda: "12.5", min_kernel: "4.15", open_modules: optional, last_package: "555.42.06"}
   "560": {kind: production, end_of_life: "2025-08", max_cuda: "12.6", min_kernel: "4.15", open_modules: optional}
-  "565": {kind: production, end_of_life: "2025-10", max_cuda: "12.6", min_kernel: "4.15", open_modules: optional}
+  "565": {kind: production, end_of_life: "2025-10", max_cuda: "12.6", min_kernel: "4.15", open_modules: optional, last_package: "565.57.01"}
   "570": {kind: production, end_of_life: "2026-01", max_cuda: "12.8", min_kernel: "4.15", open_modules: optional}
-  "575": {kind: feature, end_of_life: "2026-06", max_cuda: "12.9", min_kernel: "4.15", open_modules: optional}
+  "575": {kind: feature, end_of_life: "2026-06", max_cuda: "12.9", min_kernel: "4.15", open_modules: optional, last_package: "575.57.08"}
   "580": {kind: lts, end_of_life: "2028-06", max_cuda: "13.0", min_kernel: "4.15", open_modules: optional}
   "590": {kind: feature, end_of_life: "2026-12", max_cuda: "13.1", min_kernel: "4.15", open_modules: optional}
   "595": {kind: production, end_of_life: "2027-03", max_cuda: "13.2", min_kernel: "4.15", open_modules: optional}
@@ -1104,6 +1106,8 @@ drivers:
         url: https://us.download.nvidia.com/XFree86/aarch64/545.23.06/NVIDIA-Linux-aarch64-545.23.06.run
         sha256: aa454fe80897368453aa0a8fbecfc07c4ac4abc053430db9aed27a192d3a2533
         trust: packager
+  "545.23.08":
+    files: {}
   "545.29.02":
     files:
       x86_64:
@@ -1306,6 +1310,8 @@ drivers:
         url: https://us.download.nvidia.com/XFree86/aarch64/555.42.02/NVIDIA-Linux-aarch64-555.42.02.run
         sha256: 7a4c74b342d1c714c1a2a3b3a5c06110a223fc99ee4424921e3b709e0f6a01cd
         trust: packager
+  "555.42.06":
+    files: {}
   "555.52.04":
     files:
       x86_64:
@@ -1366,6 +1372,8 @@ drivers:
         url: https://us.download.nvidia.com/XFree86/aarch64/560.35.03/NVIDIA-Linux-aarch64-560.35.03.run
         sha256: b3c64054abd1357a63c5162a337139a2cb3915da96fadbf5a900b6a438df1beb
         trust: packager
+  "560.35.05":
+    files: {}
   "565.57.01":
     files:
       x86_64:
@@ -1538,7 +1546,9 @@ drivers:
     max_kernel: "6.18"
     files:
       x86_64:
-        url: https://us.download.nvidia.com/XFree86/Linux-x86_64/570.195.03/NVIDIA-Linux-x86_64-570.195.03.run
+        url: https://download.nvidia.com/XFree86/Linux-x86_64/570.195.03/NVIDIA-Linux-x86_64-570.195.03.run
+        sha256: d47de81d9a513496a60adc9cfa72fe9e162c65f2722fb960c4f531bd7ac5dc1e
+        trust: packager
       aarch64:
         url: https://us.download.nvidia.com/XFree86/aarch64/570.195.03/NVIDIA-Linux-aarch64-570.195.03.run
         sha256: a38ae007abe8f82bfdd25272c28bc8c950114464b7475e73610523f9fd67cd64
@@ -1809,6 +1819,16 @@ drivers:
         url: https://us.download.nvidia.com/tesla/580.196.07/NVIDIA-Linux-x86_64-580.196.07.run
         sha256: 0aab0518db53cf73c412dc7f32bbc850ca95e839d8923d0de4bff42c1c9169ce
         trust: third-party-agreeing
+  "580.196.11":
+    files:
+      x86_64:
+        url: https://download.nvidia.com/XFree86/Linux-x86_64/580.196.11/NVIDIA-Linux-x86_64-580.196.11.run
+        sha256: ffc99e852d31cc0d01d246a35374c8ff18035b4adb328ead4cd06ef878dac57e
+        trust: packager
+      aarch64:
+        url: https://download.nvidia.com/XFree86/Linux-aarch64/580.196.11/NVIDIA-Linux-aarch64-580.196.11.run
+        sha256: 3849a8b4cb73a2f27f8e318beb3f839bd0a5a5b56ac92f3dcb29329a0bc6cc04
+        trust: packager
   "590.44.01":
     max_kernel: "6.18"
     files:
@@ -1908,6 +1928,12 @@ drivers:
         url: https://us.download.nvidia.com/XFree86/aarch64/595.112.07/NVIDIA-Linux-aarch64-595.112.07.run
         sha256: eea42e38a5fdc52ff0a4a6be6c43aab12d9eb898c9bb5f36be5fba514e9bc51d
         trust: third-party-agreeing
+  "595.112.13":
+    files:
+      aarch64:
+        url: https://download.nvidia.com/XFree86/Linux-aarch64/595.112.13/NVIDIA-Linux-aarch64-595.112.13.run
+        sha256: 4e838b1796db0e453185bbf17f0d2a733b4753fef624a6cd1e75b67387d6be33
+        trust: packager
   "610.43.02":
     max_kernel: "7.1"
     files:
@@ -1936,6 +1962,8 @@ drivers:
         url: https://download.nvidia.com/XFree86/Linux-x86_64/615.71.09/NVIDIA-Linux-x86_64-615.71.09.run
         sha256: cdceed22bbeb61248d1a6deabc2596673e3a6501698ee71ac8d2fdc28f3b70fe
         trust: third-party
+  "615.71.10":
+    files: {}
   "615.78.08":
     max_kernel: "7.3"
     files:
@@ -1957,3 +1985,13 @@ drivers:
         url: https://us.download.nvidia.com/XFree86/aarch64/620.70.06/NVIDIA-Linux-aarch64-620.70.06.run
         sha256: 3fa65a9271e0dde2a4e58c4965c38885a02a3a42accdcb26fc817410607f3e03
         trust: third-party-agreeing
+  "620.70.10":
+    files:
+      x86_64:
+        url: https://us.download.nvidia.com/tesla/620.70.10/NVIDIA-Linux-x86_64-620.70.10.run
+        sha256: bbb776fd040c92504af9dfd286f1f7c4dca50740ce1b60042985b7251a099154
+        trust: packager
+      aarch64:
+        url: https://us.download.nvidia.com/tesla/620.70.10/NVIDIA-Linux-aarch64-620.70.10.run
+        sha256: 69f650a209aa0358b63691875b58e2f98d00843c6ee1be57b64020758b08488c
+        trust: packager

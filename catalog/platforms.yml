@@ -8,9 +8,12 @@ families:
     toolkit_packages: [gcc, g++, make, perl, libxml2]
     compiler_packages: ["gcc-{major}"]
     compiler_path: /usr/bin/gcc-{major}
+    cxx_packages: ["g++-{major}"]
     kernel_packages: ["linux-image-{release}", "linux-headers-{release}"]
     archive_packages: [tar, xz-utils]
     nvlink5_packages: [libibumad3, infiniband-diags]
+    # Where a distribution has this package, it holds the InfiniBand modules. Cloud images come without it.
+    extra_modules: linux-modules-extra-{release}
     signing: &signing {key: /var/lib/gpufleet/signing/mok.key, certificate: /var/lib/gpufleet/signing/mok.der}
   el:
     package_manager: dnf
@@ -18,9 +21,11 @@ families:
     toolkit_packages: [gcc, gcc-c++, make, perl, libxml2]
     compiler_packages: ["gcc-toolset-{major}-gcc"]
     compiler_path: /opt/rh/gcc-toolset-{major}/root/usr/bin/gcc
+    cxx_packages: ["gcc-toolset-{major}-gcc-c++"]
     kernel_packages: ["kernel-{release}", "kernel-devel-{release}"]
     archive_packages: [tar, xz]
     nvlink5_packages: [libibumad, infiniband-diags]
+    extra_modules: kernel-modules-extra-{release}
     signing: *signing
 
 platforms:
@@ -40,7 +45,13 @@ platforms:
     packaged_gcc: [9, 10, 11, 12]
     signing: *shim
   ubuntu2404: {family: debian, ids: [ubuntu], version: "24.04", default_gcc: 13, packaged_gcc: [9, 10, 11, 12, 13, 14]}
-  ubuntu2604: {family: debian, ids: [ubuntu], version: "26.04", default_gcc: 15, packaged_gcc: [13, 14, 15]}
+  ubuntu2604:
+    family: debian
+    ids: [ubuntu]
+    version: "26.04"
+    default_gcc: 15
+    packaged_gcc: [13, 14, 15]
+    toolkit_packages: [gcc, g++, make, perl, libxml2-16]
   debian12: {family: debian, ids: [debian], version: "12", default_gcc: 12, packaged_gcc: [11, 12]}
   debian13: {family: debian, ids: [debian], version: "13", default_gcc: 14, packaged_gcc: [12, 13, 14]}
   rhel7:
@@ -51,6 +62,7 @@ platforms:
     default_gcc: 4
     packaged_gcc: [7, 8, 9, 10, 11]
     compiler_packages: ["devtoolset-{major}-gcc"]
+    cxx_packages: ["devtoolset-{major}-gcc-c++"]
     compiler_path: /opt/rh/devtoolset-{major}/root/usr/bin/gcc
   rhel8: {family: el, ids: [rhel, rocky, almalinux], version: "8", default_gcc: 8, packaged_gcc: [9, 10, 11, 12, 13, 14]}
   rhel9:
@@ -60,7 +72,12 @@ platforms:
     default_gcc: 11
     packaged_gcc: [12, 13, 14]
     # What EPEL's dkms requires beside a kernel package of that name.
-    matched_headers: &matched {kernel: kernel-devel-matched}
+    matched_headers: &matched
+      kernel: kernel-devel-matched
+      kernel-64k: kernel-64k-devel-matched
+      kernel-debug: kernel-debug-devel-matched
+      kernel-rt: kernel-rt-devel
+      kernel-rt-debug: kernel-rt-debug-devel
   rhel10:
     family: el
     ids: [rhel, rocky, almalinux]
@@ -68,6 +85,15 @@ platforms:
     default_gcc: 14
     packaged_gcc: []
     matched_headers: *matched
+
+# Where the kernel's headers go once their point release is superseded, and the distribution's key on the node.
+vaults:
+  rocky:
+    url: https://dl.rockylinux.org/vault/rocky/{point}/{part}/{architecture}/os/Packages/k/{package}.rpm
+    keys: /etc/pki/rpm-gpg/RPM-GPG-KEY-[Rr]ocky*{major}
+  almalinux:
+    url: https://vault.almalinux.org/{point}/{part}/{architecture}/os/Packages/{package}.rpm
+    keys: /etc/pki/rpm-gpg/RPM-GPG-KEY-AlmaLinux*{major}
 
 # GPUs that are newer than this release, by PCI id; docs/catalog.md describes the fields.
 gpus: {}

@@ -10,7 +10,7 @@ cuda-bundled-driver:
   title: The CUDA installer tried to install its own driver
   severity: error
   cause: The runfile carries a driver and selects it by default, which fails where one is installed or in use.
-  fix: Run it with --silent --toolkit, as the site playbook does. The installed driver can stay.
+  fix: Run the installer with --silent --toolkit. The installed driver can stay.
   repaired_by: [cuda]
 driver-too-old-for-cuda:
   title: The driver is too old for the toolkit

@@ -69,7 +69,7 @@ compiler-mismatch:
   title: The compiler is not the kernel's
   severity: error
   cause: Old drivers refuse another compiler, and an older gcc rejects the options of a newer kernel.
-  fix: Install the compiler that /proc/version names and have DKMS use it, or run the site playbook.
+  fix: Install the compiler that /proc/version names, and have DKMS use it. For its own driver, site does both.
   repaired_by: [driver]
 driver-too-old-for-kernel:
   title: The driver is too old for the kernel

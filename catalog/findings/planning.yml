@@ -23,9 +23,61 @@ glibc-too-old:
   fix: Choose CUDA 12.6 or older, or leave cuda_version at auto.
 cuda-compiler-too-new:
   title: The default gcc is newer than this nvcc accepts
-  severity: info
+  severity: warning
   cause: Built programs run, but nvcc refuses to compile with a host compiler that it does not know.
-  fix: Install an older g++ and pass it to nvcc with -ccbin.
+  fix: Choose a newer CUDA, compile in a container, or bring an older g++ and pass it to nvcc with -ccbin.
+  node_fault: true
+
+cuda-glibc-too-new:
+  title: The C library is too new for this nvcc
+  severity: warning
+  cause: glibc 2.41 and 2.42 declare functions that older toolkits declare otherwise. Built programs still run.
+  fix: Choose a newer CUDA if the GPUs allow one. Otherwise compile in a container of an older distribution.
+  node_fault: true
+
+driver-held-back:
+  title: The node does not get the newest release of its branch
+  severity: warning
+  cause: The catalog lacks that release's checksum or its Fabric Manager.
+  fix: Add the release with the playbook add_release, or set nvidia_driver_method to package.
+  of_the_plan: true
+
+driver-not-ours:
+  title: Someone else keeps the driver
+  severity: error
+  cause: The GPU Operator runs it in a container, or it is one of a vGPU host and its guests, which have to match.
+  fix: Change it by the means that installed it.
+
+gpu-unsupported:
+  title: The card is older than every driver in the catalog
+  severity: error
+  cause: Fermi and older cards need branch 390 or an earlier one.
+  fix: Take the card out, or name it in gpufleet_ignore_gpus.
+
+gpu-left-out:
+  title: A card is left out
+  severity: info
+  cause: gpufleet_ignore_gpus names it, or it serves the console and would hold the compute cards' driver back.
+  fix: Nothing. The driver may not support that card.
+
+imex:
+  title: IMEX is missing or of another version
+  severity: error
+  cause: In a GB200 or GB300 rack, NVLink between nodes needs the IMEX daemon at exactly the driver's version.
+  fix: Set nvidia_driver_method to package, which installs IMEX and moves it with the driver.
+  of_the_plan: true
+
+catalog-stale:
+  title: The catalog is over six months old
+  severity: info
+  cause: Under auto and for a branch, nodes get only the releases that the catalog knows.
+  fix: Update the collection. Until then, single releases can be added with add_release.
+
+boot-without-fallback:
+  title: GRUB cannot boot a kernel just once
+  severity: error
+  cause: GRUB does not write to software RAID, LVM, Btrfs or ZFS, so it cannot forget a one-time entry.
+  fix: If you can reach the node's console to choose the old kernel, set kernel_headers_allow_no_fallback to true.
 cuda-folder-taken:
   title: Another update of this CUDA release is installed
   severity: error

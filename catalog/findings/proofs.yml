@@ -65,3 +65,15 @@ burn-in-throttled:
   severity: warning
   cause: It was too hot, or its power supply signalled a fault. Reaching the power limit is normal and is not reported.
   fix: Check the airflow, the fans, the heat sink and the power cables.
+
+cuda-cannot-compile:
+  title: nvcc cannot build a small program
+  severity: error
+  cause: The host's compiler is missing or has changed, or files of the toolkit are gone.
+  fix: Mend what the evidence names. The site playbook brings a g++ that nvcc accepts.
+
+cuda-program-failed:
+  title: A program that nvcc built does not run
+  severity: error
+  cause: The driver works, so the toolkit's runtime is too new for it or was built for other GPUs.
+  fix: Choose a cuda_version that the driver supports, or upgrade the driver.

@@ -53,7 +53,11 @@ class ActionModule(Action):
                 facts = self._observe_as_anyone() if purpose is Purpose.DOCTOR else self._observe()
             draft = self._draft(facts, purpose, options["components"], run)
             run["plan"] = run["plan"] or hidden(draft.plan, draft.settings, self.vault.stand_in)
-            run["findings"] = draft.findings
+            # What was said of the choice of a version cannot be seen on the node afterwards.
+            chosen = [
+                item for item in run["findings"] if finding_catalog.kinds().get(item["id"], {}).get("of_the_plan")
+            ]
+            run["findings"] = finding_catalog.completed(chosen + draft.findings)
         except Exception as error:
             problem = as_problem(error)
             faults = hardware_faults(self._node(facts)) if facts else []
@@ -105,7 +109,7 @@ class ActionModule(Action):
         wanted = ALL.read_settings(self.variables, self.resolve, only)
         if purpose not in READ_ONLY and not node.system["root"] and not self._task.check_mode:
             raise Problem("node-unreadable", "Changing a node needs root, and this run is not root there.")
-        pins = pins_for(node, wanted, self.variables.get("inventory_dir"))
+        pins = pins_for(node.ignoring(wanted), wanted, self.variables.get("inventory_dir"))
         draft = Draft(node=node, settings=wanted, catalog=catalog.Catalog(wanted["gpufleet_catalog"]), purpose=purpose)
         draft.pins, draft.select = pins, self._select
         groups = self.variables["groups"]

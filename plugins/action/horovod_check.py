@@ -5,8 +5,8 @@
 from typing import Any
 
 from ..module_utils.core.findings import finding, proof
+from ..module_utils.gpu.ours import usable
 from ..module_utils.gpu.survey import jobs_on
-from ..module_utils.system.pci import is_for_a_guest
 from ..plugin_utils.components.horovod.mpi_hosts import peer_of
 from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.core.barrier import Barrier
@@ -40,7 +40,7 @@ class ActionModule(Action):
         return failed and environment["horovod"]["on_gpus"]
 
     def _join(self, environment: dict[str, Any]) -> None:
-        gpus = [gpu for gpu in self.observed("nvidia_gpus") if not is_for_a_guest(gpu)]
+        gpus = usable(self.observed("nvidia_gpus"), self.plan["settings"]["gpufleet_ignore_gpus"])
         if environment["horovod"]["on_gpus"]:
             gpus = [gpu for gpu in gpus if gpu["uuid"] and not gpu["mig_enabled"] and not jobs_on(gpu, gpu)]
         if gpus and not self._has_failed(environment):

@@ -4,7 +4,7 @@
 
 from typing import Any
 
-from ..module_utils.system.pci import is_for_a_guest
+from ..module_utils.gpu.ours import usable
 from ..plugin_utils.components.horovod.mpi_hosts import peer_of
 from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.core.barrier import Barrier
@@ -26,7 +26,7 @@ class ActionModule(Action):
             return self.module("gpufleet.stack.mpi_peers", step=step, user=user, peers=peers, **others)
         result = self.module("gpufleet.stack.mpi_peers", step=step, user=user) if user else {"changed": False}
         if not result.get("failed"):
-            slots = sum(not is_for_a_guest(gpu) for gpu in self.observed("nvidia_gpus"))
+            slots = len(usable(self.observed("nvidia_gpus"), plan["settings"]["gpufleet_ignore_gpus"]))
             keys: dict[str, Any] = {
                 "user": user,
                 "public_key": result.get("public_key"),

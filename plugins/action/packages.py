@@ -5,7 +5,7 @@
 import re
 from typing import Any
 
-from ..module_utils.core.findings import Problem
+from ..module_utils.core.findings import Problem, failure
 from ..plugin_utils.core.action import Result
 from ..plugin_utils.sources.addresses import package_artifact
 from ..plugin_utils.sources.bundle import platform_key
@@ -15,6 +15,9 @@ from ..plugin_utils.sources.delivery import SourceAction
 class ActionModule(SourceAction):
     OPTIONS = {
         "names": {"type": "list", "elements": "str", "required": True},
+        "optional": {"type": "list", "elements": "str"},
+        "vault": {"type": "dict"},
+        "dkms_hooks": {"type": "bool"},
         "component": {"type": "str", "required": True},
         "hold": {"type": "bool", "default": False},
         "along": {"type": "list", "elements": "str"},
@@ -29,8 +32,25 @@ class ActionModule(SourceAction):
     }
 
     def perform(self, options: dict[str, Any]) -> Result:
-        if not options["names"]:
+        vault = options.pop("vault") or {"files": {}}
+        if not options["names"] and not options["optional"]:
             return {"changed": False, "installed": [], "removed": [], "held": []}
+        result = self._install(options)
+        archived = [name for name in result.get("unavailable", ()) if name in vault["files"]]
+        if not archived or self.bundle:
+            return result
+        names = [vault["files"][name] if name in archived else name for name in options["names"]]
+        try:
+            again = self._install(dict(options, names=names, keys=vault["keys"]))
+        except Problem as problem:
+            again = failure(problem)
+        if not again.get("failed"):
+            return again
+        tried = [f"Tried the vault too: {vault['files'][name]}" for name in archived]
+        result["findings"][0]["evidence"] += tried + [item["message"] for item in again.get("findings", ())]
+        return result
+
+    def _install(self, options: dict[str, Any]) -> Result:
         names, signed = [], []
         for name in map(str.strip, options["names"]):
             if not re.match(r"[\w/]", name) or name.endswith("-"):

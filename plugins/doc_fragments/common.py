@@ -42,3 +42,14 @@ options:
     type: int
     default: 3600
 """
+
+    IGNORE_GPUS = r"""
+options:
+  ignore_gpus:
+    description:
+      - Cards to leave out, by PCI address or by id, such as V(10de:128b).
+      - A console's card that is older than the compute cards is left out anyway.
+    type: list
+    elements: str
+    default: []
+"""

@@ -28,6 +28,9 @@ options:
     description: Subfolders whose files are also linked elsewhere, each with its target folder.
     type: dict
     default: {}
+  units:
+    description: A subfolder whose services are copied to C(/etc/systemd/system).
+    type: str
 """
 
 EXAMPLES = r"""
@@ -47,7 +50,7 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.core.changes import Changes
 from ..module_utils.core.outcome import finish
-from ..module_utils.sources.archive_tree import link_files, remove, unpack
+from ..module_utils.sources.archive_tree import copy_units, link_files, remove, unpack
 
 
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
@@ -57,6 +60,8 @@ def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
     unpacked = unpack(params["src"], params["dest"], changes)["changed"]
     for folder, target in params["links"].items():
         link_files(os.path.join(params["dest"], folder), target, changes)
+    if params["units"]:
+        copy_units(os.path.join(params["dest"], params["units"]), changes)
     return dict(changes.result(), changed=unpacked or bool(changes.paths))
 
 
@@ -67,6 +72,7 @@ def main() -> None:
             "state": {"type": "str", "default": "present", "choices": ["present", "absent"]},
             "dest": {"type": "path", "required": True},
             "links": {"type": "dict", "default": {}},
+            "units": {"type": "str"},
             "component": {"type": "str", "required": True},
         },
         required_if=[("state", "present", ["src"])],

@@ -8,7 +8,7 @@ description:
   - Runs the probe of M(gpufleet.stack.gpu_check) in a container without a network, and removes the container.
   - A GPU that someone else is using is left alone and reported as busy. No image is pulled.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common.internal]
+extends_documentation_fragment: [gpufleet.stack.common.ignore_gpus, gpufleet.stack.common.internal]
 attributes:
   check_mode:
     description: Is skipped in check mode.
@@ -87,7 +87,7 @@ def check(params: Dict[str, Any]) -> Dict[str, Any]:
     if lacking and params["pull_findings"] is None:
         return {"changed": False, "lacking": lacking, "proofs": [], "findings": []}
     said = [line for item in params["pull_findings"] or () for line in [item["message"]] + item["evidence"]]
-    found = survey(host)
+    found = survey(host, params["ignore_gpus"])
     outcomes = []
     for run in runs:
         name = names[run["engine"]]
@@ -103,6 +103,7 @@ def main() -> None:
         argument_spec={
             "image": {"type": "str", "required": True},
             "engines": {"type": "list", "elements": "str", "choices": ENGINES, "required": True},
+            "ignore_gpus": {"type": "list", "elements": "str", "default": []},
             "timeout": {"type": "int", "default": 60},
             "pull_findings": {"type": "list", "elements": "dict"},
         }

@@ -6,6 +6,7 @@ module: default_kernel
 short_description: (Internal) Choose the kernel that the node boots
 description:
   - Uses C(grubby) where there is one, else GRUB's configuration. It does not reboot.
+  - Any other one-time entry is cleared.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
 options:
@@ -15,6 +16,10 @@ options:
     required: true
   once:
     description: Choose it for the next boot only, and only if it is not running.
+    type: bool
+    default: false
+  needs_fallback:
+    description: Fail before any change if GRUB could not forget a one-time entry.
     type: bool
     default: false
 """
@@ -43,16 +48,23 @@ from ..module_utils.system import boot
 
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
     release, running = params["release"], boot.running_kernel()
-    if not params["once"]:
-        return {"changed": boot.make_default(release, Changes("kernel", check_mode)), "running": running}
-    if release != running and not check_mode:
-        boot.boot_once(release)
-    return {"changed": release != running, "running": running}
+    if params["needs_fallback"]:
+        boot.require_fallback()
+    if params["once"] and release != running:
+        if not check_mode:
+            boot.boot_once(release)
+        return {"changed": True, "running": running}
+    changed = not params["once"] and boot.make_default(release, Changes("kernel", check_mode))
+    return {"changed": boot.forget_once(check_mode) or changed, "running": running}
 
 
 def main() -> None:
     module = AnsibleModule(
-        argument_spec={"release": {"type": "str", "required": True}, "once": {"type": "bool", "default": False}},
+        argument_spec={
+            "release": {"type": "str", "required": True},
+            "once": {"type": "bool", "default": False},
+            "needs_fallback": {"type": "bool", "default": False},
+        },
         supports_check_mode=True,
     )
     finish(module, lambda: apply(module.params, module.check_mode))

@@ -6,6 +6,7 @@ module: dkms_for_kernel
 short_description: (Internal) Build the running kernel's DKMS modules for another kernel
 description:
   - Fails with the first module that does not build, so that the kernel is not booted without it.
+  - Also fails if that kernel lacks a module that now drives a disk, a network or a file system.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment:
   - gpufleet.stack.common.timeout
@@ -20,6 +21,11 @@ options:
     description: Leave out NVIDIA's driver, because another release is staged for that kernel.
     type: bool
     default: false
+  may_lose:
+    description: Loaded modules that the other kernel need not have.
+    type: list
+    elements: str
+    default: []
 """
 
 EXAMPLES = r"""
@@ -40,7 +46,7 @@ built:
 from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils.core.outcome import finish
-from ..module_utils.upgrade.kernel import build_all
+from ..module_utils.upgrade.kernel import prepare
 
 
 def main() -> None:
@@ -48,10 +54,11 @@ def main() -> None:
         argument_spec={
             "release": {"type": "str", "required": True},
             "skip_nvidia": {"type": "bool", "default": False},
+            "may_lose": {"type": "list", "elements": "str", "default": []},
             "timeout": {"type": "int", "default": 3600},
         },
     )
-    finish(module, lambda: build_all(module.params["release"], module.params["skip_nvidia"], module.params["timeout"]))
+    finish(module, lambda: prepare(**module.params))
 
 
 if __name__ == "__main__":

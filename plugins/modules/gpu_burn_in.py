@@ -11,6 +11,7 @@ description:
   - A GPU that someone else is using is reported as V(busy) and left alone. A job that starts during the burn-in
     finds little free memory, so drain the node first.
 author: gpufleet maintainers (@gpufleet)
+extends_documentation_fragment: [gpufleet.stack.common.ignore_gpus]
 attributes:
   check_mode:
     description: The task is skipped, since it takes the GPUs for a long time.
@@ -94,6 +95,7 @@ def main() -> None:
             "seconds": {"type": "int", "default": 60},
             "memory_percent": {"type": "int", "default": 90},
             "peer_percent": {"type": "int", "default": 70},
+            "ignore_gpus": {"type": "list", "elements": "str", "default": []},
             "timeout": {"type": "int", "default": 120},
         }
     )

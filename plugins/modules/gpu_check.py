@@ -11,6 +11,7 @@ description:
   - Each GPU gets a process of its own, so a crash or a hang of the driver is a finding.
   - Fails if a result is wrong, or if CUDA does not list a GPU that is on the PCI bus and not set aside for a guest.
 author: gpufleet maintainers (@gpufleet)
+extends_documentation_fragment: [gpufleet.stack.common.ignore_gpus]
 attributes:
   check_mode:
     description: Runs the same test in check mode, since it changes no setting and no file.
@@ -26,6 +27,21 @@ options:
       - It must define C(vector_add), whose parameters are the addresses of two single-precision vectors,
         the address of their sum, and a 32-bit count.
     type: str
+  toolkits:
+    description: CUDA toolkits whose C(nvcc) has to build a small program, which then runs on a GPU that has passed.
+    type: list
+    elements: dict
+    default: []
+    suboptions:
+      path:
+        description: The toolkit's folder.
+        type: path
+        required: true
+      targets:
+        description: The compute capabilities to build for, such as V(9.0).
+        type: list
+        elements: str
+        required: true
 seealso:
   - module: gpufleet.stack.gpu_burn_in
 """
@@ -68,11 +84,21 @@ from ..module_utils.system.host import Host
 
 
 def main() -> None:
+    toolkit = {
+        "path": {"type": "path", "required": True},
+        "targets": {"type": "list", "elements": "str", "required": True},
+    }
     module = AnsibleModule(
-        argument_spec={"timeout": {"type": "int", "default": 120}, "ptx": {"type": "str"}},
+        argument_spec={
+            "timeout": {"type": "int", "default": 120},
+            "ptx": {"type": "str"},
+            "ignore_gpus": {"type": "list", "elements": "str", "default": []},
+            "toolkits": {"type": "list", "elements": "dict", "default": [], "options": toolkit},
+        },
         supports_check_mode=True,
     )
-    finish(module, lambda: dict(check(Host(), module.params["timeout"], module.params["ptx"]), changed=False))
+    options = [module.params[name] for name in ("timeout", "ptx", "ignore_gpus", "toolkits")]
+    finish(module, lambda: dict(check(Host(), *options), changed=False))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ DOCUMENTATION = r"""
 module: nvidia_modules
 short_description: (Internal) Have a driver release loaded, with its device nodes and services
 description:
-  - Loads C(nvidia) and C(nvidia-uvm) and starts the given services.
+  - Loads C(nvidia) and C(nvidia-uvm) and starts the given services. With Fabric Manager, it waits for the fabric.
   - Another release is unloaded first, unless a process uses a GPU.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
@@ -49,14 +49,24 @@ from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ..module_utils.components.driver import fabric, persistence
 from ..module_utils.components.driver.loading import ensure_loaded, ensure_unloaded
+from ..module_utils.core.changes import Changes
 from ..module_utils.core.outcome import finish
 
 
 def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
     if params["state"] == "unloaded":
         return ensure_unloaded(check_mode)
-    return ensure_loaded(params["version"], params["companions"], params["services"], check_mode)
+    services = params["services"]
+    corrected = persistence.keep(persistence.UNIT in services, Changes("driver", check_mode))
+    result = ensure_loaded(params["version"], params["companions"], services, check_mode)
+    if not check_mode and not result["reboot_required"]:
+        if corrected and persistence.UNIT in services:
+            persistence.switch_on_now()
+        if "nvidia-fabricmanager.service" in services:
+            fabric.wait_until_registered()
+    return dict(result, changed=result["changed"] or corrected)
 
 
 def main() -> None:

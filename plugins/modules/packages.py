@@ -23,6 +23,20 @@ options:
     type: list
     elements: str
     required: true
+  optional:
+    description: Further names, each installed only if the repositories have it.
+    type: list
+    elements: str
+    default: []
+  vault:
+    description:
+      - Read by the action plugin. C(files) has, by name, the address of an rpm to take if the repositories lack it.
+      - C(keys) is a pattern for the files on the node that hold its signer's key.
+    type: dict
+  dkms_hooks:
+    description: Let a kernel's packages have DKMS build its modules. One that does not build leaves them unconfigured.
+    type: bool
+    default: true
   along:
     description: Each is C(NAME=VERSION). A package that is installed moves to that version too, if it can be had.
     type: list
@@ -73,6 +87,9 @@ options:
     description: Filled in by the action plugin, from C(gpufleet_package_lock_timeout).
     type: int
     default: 300
+  keys:
+    description: Filled in by the action plugin, from O(vault).
+    type: str
   signed:
     description: Filled in by the action plugin, with the files that came without a sum.
     type: list
@@ -110,16 +127,20 @@ from typing import Any, Dict, Optional
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.core.findings import Problem
+from ..module_utils.core.findings import Problem, failure
 from ..module_utils.core.ledger import Ledger
 from ..module_utils.core.outcome import finish
-from ..module_utils.sources import transactions
+from ..module_utils.sources import dkms_hooks, transactions
 from ..module_utils.sources.inbox import SOURCE_OPTIONS, Inbox, with_sources
 from ..module_utils.sources.manager import Unavailable
 
 OPTIONS = {
     "names": {"type": "list", "elements": "str", "required": True},
     "component": {"type": "str", "required": True},
+    "optional": {"type": "list", "elements": "str", "default": []},
+    "vault": {"type": "dict"},
+    "keys": {"type": "str", "no_log": False},
+    "dkms_hooks": {"type": "bool", "default": True},
     "along": {"type": "list", "elements": "str", "default": []},
     "state": {"type": "str", "default": "present", "choices": ["present", "absent"]},
     "hold": {"type": "bool", "default": False},
@@ -138,12 +159,15 @@ OPTIONS = {
 
 def apply(params: Dict[str, Any], check_mode: bool, inbox: Optional[Inbox]) -> Dict[str, Any]:
     change = transactions.install if params["state"] == "present" else transactions.remove
-    transactions.require_signatures(params["signed"])
+    transactions.require_signatures(params["signed"], params["keys"])
+    manager = transactions.manager_for(params["manager"], inbox)
     try:
-        return change(transactions.manager_for(params["manager"], inbox), params, check_mode, Ledger())
+        with dkms_hooks.paused(not params["dkms_hooks"] and not check_mode):
+            return change(manager, params, check_mode, Ledger())
     except Unavailable as problem:
         told: Dict[str, Any] = {**problem.finding, **params["missing"]}
-        raise Problem(told["id"], told["message"], problem.finding["evidence"], told["fix"]) from None
+        named = Problem(told["id"], told["message"], problem.finding["evidence"], told["fix"])
+        return dict(failure(named), unavailable=transactions.not_offered(manager, params["names"]))
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ description:
   - A GPU that someone else is using is left alone and reported as C(busy).
   - An environment that another user can change is run as C(nobody), never as root.
 author: gpufleet maintainers (@gpufleet)
-extends_documentation_fragment: [gpufleet.stack.common]
+extends_documentation_fragment: [gpufleet.stack.common.ignore_gpus, gpufleet.stack.common]
 options:
   prefix:
     description: A conda or virtual environment. One of gpufleet's is activated first.
@@ -83,6 +83,7 @@ from ..module_utils.core.outcome import finish
 from ..module_utils.gpu.survey import Survey, survey
 from ..module_utils.sources.engines import Store
 from ..module_utils.sources.registry import parse_image
+from ..module_utils.system.host import Host
 
 
 def chosen(found: Survey, wanted: List[str]) -> List[str]:
@@ -117,7 +118,10 @@ def run_probe(params: Dict[str, Any], devices: Optional[List[str]]) -> commands.
 
 
 def check(params: Dict[str, Any]) -> Dict[str, Any]:
-    where, found = params["image"] or os.path.basename(params["prefix"].rstrip("/")), survey()
+    where, found = (
+        params["image"] or os.path.basename(params["prefix"].rstrip("/")),
+        survey(Host(), params["ignore_gpus"]),
+    )
     devices = chosen(found, params["gpus"])
     busy = [item for item in devices or found.busy if item in found.busy]
     results: Dict[str, Any] = {
@@ -145,6 +149,7 @@ def main() -> None:
             "gpus": {"type": "list", "elements": "str", "default": []},
             "load_seconds": {"type": "int", "default": 0},
             "mixed_precision": {"type": "bool", "default": False},
+            "ignore_gpus": {"type": "list", "elements": "str", "default": []},
             "timeout": {"type": "int", "default": 900},
         },
         required_one_of=[("prefix", "image")],

@@ -104,3 +104,12 @@ def test_the_burn_in_catches_one_slip_in_the_last_place(monkeypatch):
     result = burn_in(Host, 1, 10, 70, 120)
     assert ids(result) == ["gpu-wrong-result"]
     assert all("word 77 is 0x00000000" in proof["detail"] for proof in result["proofs"])
+
+
+def test_the_toolkit_builds_a_kernel_that_runs(module, smi):
+    toolkit = {"path": "/usr/local/cuda", "targets": [smi("compute_cap")[0]["compute_cap"]]}
+    proofs = module("gpu_check", toolkits=[toolkit])["proofs"]
+    assert (proofs[-1]["name"], proofs[-1]["status"]) == ("nvcc cuda", "passed")
+    # Machine code for a newer GPU, with PTX that is newer too.
+    failed = module("gpu_check", toolkits=[dict(toolkit, targets=["12.0"])])
+    assert [item["id"] for item in failed["findings"]] == ["cuda-program-failed"]

@@ -14,6 +14,7 @@ from lab.rpms import repository, rpm
 
 KEPT = "/usr/libexec/lab"
 PLUGIN = "/usr/lib/python3/dist-packages/dnf-plugins/versionlock.py"
+VAULT_9 = "https://dl.rockylinux.org/vault/rocky/9.4/AppStream/x86_64/os/Packages/k/"
 PYTHON = "/python3.6"
 DISGUISE = f"""
 mkdir -p {KEPT} /etc/rpm /etc/yum.repos.d
@@ -30,7 +31,7 @@ GCC = """\
 case "$1" in
 --version) echo "gcc (GCC) {version}" ;;
 -dumpversion | -dumpfullversion) echo {version} ;;
-*) exec {kept}/gcc -w -U__VERSION__ '-D__VERSION__="{version}"' "$@" ;;
+*) exec {kept}/gcc -w -DLAB_GCC={major} -U__VERSION__ '-D__VERSION__="{version}"' "$@" ;;
 esac
 """
 KERNELS = "ls /boot | sed -n 's/^vmlinuz-//p' | sort -rV"
@@ -41,11 +42,19 @@ BOOT_TOOLS = {
 case "$1" in
 --default-kernel) sed -n 's,^saved_entry=lab>,/boot/vmlinuz-,p' /boot/grub/grubenv ;;
 --set-default) grub-set-default "lab>${{2#/boot/vmlinuz-}}" ;;
---info) echo "index=$(($({KERNELS} | grep -nFx "${{2#/boot/vmlinuz-}}" | cut -d: -f1) - 1))" ;;
+--info)
+    echo "index=$(($({KERNELS} | grep -nFx "${{2#/boot/vmlinuz-}}" | cut -d: -f1) - 1))"
+    grep -q 'ID="7' /etc/os-release || echo "id=\\"lab>${{2#/boot/vmlinuz-}}\\"" ;;
 *) exit 1 ;;
 esac
 """,
-    "/usr/sbin/grub2-reboot": f'#!/bin/sh -e\ngrub-reboot "lab>$({KERNELS} | sed -n "$(($1 + 1))p")"\n',
+    "/usr/sbin/grub2-reboot": f"""\
+#!/bin/sh -e
+case "$1" in
+lab*) grub-reboot "$1" ;;
+*) grub-reboot "lab>$({KERNELS} | sed -n "$(($1 + 1))p")" ;;
+esac
+""",
     "/usr/sbin/dracut": f'#!/bin/sh -e\n[ $# = 3 ]\n[ "$1" = --force ]\n{KEPT}/update-initramfs -c -k "$3"\n',
 }
 CLOSED_MIRRORS = "".join(
@@ -71,6 +80,9 @@ class RpmKernel(Kernel):
         post = f"depmod {self.release}; dracut --force /boot/initrd.img-{self.release} {self.release}; update-grub"
         return self._rpm("", self.image_files(), {"post": post})
 
+    def core(self):
+        return rpm(f"{self.name}-core", self.release.removesuffix(".x86_64"), Provides="installonlypkg(kernel)")
+
     def devel(self):
         return self._rpm("-devel", self.header_files())
 
@@ -92,7 +104,7 @@ def image():
 
 
 def _compiler(name, version, folder="/usr/bin"):
-    script = GCC.format(version=version, kept=KEPT)
+    script = GCC.format(version=version, kept=KEPT, major=version.split(".")[0])
     return rpm(name, f"{version}-1", {f"{folder}/gcc": script, f"{folder}/cc": Link("gcc")})
 
 
@@ -129,7 +141,7 @@ def publish(lab):
         ("vault-extras", "centos7-x86_64", f"{vault}/extras/x86_64/", [rpm("container-selinux", "1-1")]),
         ("vault-sclo", "centos7-x86_64", f"{vault}/sclo/x86_64/rh/", [toolset]),
         ("epel", "rhel7", "https://archives.fedoraproject.org/pub/archive/epel/7/x86_64/", [_dkms("gcc, make")]),
-        ("epel", "rhel9", f"https://dl.fedoraproject.org{epel}", [_dkms("gcc, (kernel-devel-matched if kernel)")]),
+        ("epel", "rhel9", f"https://dl.fedoraproject.org{epel}", [_dkms("gcc, (kernel-devel-matched if kernel-core)")]),
     ]
     for name, place, url, rpms in served:
         key = packages.SigningKey("epel" if name == "epel" else "centos")
@@ -169,9 +181,18 @@ def rocky9(lab, **options):
     return _options("rocky", "9.4", STOCK_9, files, options)
 
 
+def rocky9_behind(lab, **options):
+    """The same, one point release later: only the vault has its kernel's headers, and rpm has no key yet."""
+    offered = [*_base("9.5", NEWER_9), *_build_tools("11.4.1"), NEWER_9.devel(), NEWER_9.matched()]
+    key = packages.SigningKey("centos")
+    _serve(lab, VAULT_9, [STOCK_9.devel(), STOCK_9.matched()], key)
+    files = site_repository(lab, "later", offered) | {"/etc/pki/rpm-gpg/RPM-GPG-KEY-Rocky-9": key.armored}
+    return _options("rocky", "9.4", STOCK_9, files, options)
+
+
 def _base(version, kernel):
     release = rpm("system-release", "1-1", Provides=f"system-release(releasever) = {version.split('.')[0]}, /bin/sh")
-    return [release, kernel.rpm(), rpm("kmod", "1-1"), rpm("tar", "1-1")]
+    return [release, kernel.rpm(), kernel.core(), rpm("kmod", "1-1"), rpm("tar", "1-1")]
 
 
 def _options(system, version, kernel, files, options):

@@ -8,7 +8,8 @@ from lab.host import REPO
 
 # The plugins whose examples need more than a working node, by what they need, in the order in which they run.
 NEEDS = {
-    "no driver": "nvidia_runfile nvidia_dkms nvidia_stage nvidia_swap nvidia_modules cuda_runfile archive_tree",
+    "no driver": "nvidia_runfile nvidia_dkms nvidia_stage nvidia_swap nvidia_modules cuda_runfile archive_tree"
+    " cuda_compiler",
     "a second kernel": "dkms_for_kernel default_kernel",
     "an enrolled key": "module_signing",
     "docker": "repository packages image container_check",
@@ -20,6 +21,7 @@ NEEDS = {
     "builds": "openmpi_default training_environment horovod_check",
     "tensorflow on a gpu": "tensorflow_check",
     "jupyter": "jupyter_service",
+    "a release": "add_release",
     "to fail": "refuse",
 }
 

@@ -18,8 +18,8 @@ from lab.playbook import Run, tool
 from lab.server import Server
 
 # What `auto` picks for the lab's usual nodes; publish others with Lab.driver() and Lab.cuda().
-USUAL_DRIVERS = ("580.196.07", "580.178.04", "620.70.06")
-USUAL_TOOLKITS = ("12.9.1", "13.0.2", "13.3.0")
+USUAL_DRIVERS = ("580.196.11", "580.196.07", "580.178.04", "620.70.10", "620.70.06")
+USUAL_TOOLKITS = ("12.9.1", "13.0.2", "13.3.0", "13.4.1")
 SSH_CONFIG = """\
 User root
 IdentityFile {folder}/key

@@ -44,14 +44,14 @@ class Kernel:
             'CONFIG_MODULES=y\nCONFIG_MODULE_SIG=y\nCONFIG_MODULE_SIG_HASH="sha256"\nCONFIG_DRM_NOUVEAU=m\n'
         )
 
-    def _nouveau(self):
+    def _module(self, name):
         def build(folder):
-            names = [f'-DUTS_RELEASE="{self.release}"', '-DKBUILD_MODNAME="nouveau"']
+            names = [f'-DUTS_RELEASE="{self.release}"', f'-DKBUILD_MODNAME="{name}"']
             source = 'MODULE_LICENSE("GPL"); MODULE_INFO(intree, "Y");'
             options = [*names, "-include", FILES / "module.h", "-xc", "-c", "-", "-o", folder / "ko"]
             run(architecture.GCC, *options, input=source)
 
-        return cached("nouveau", [architecture.NAME, self.release, FILES / "module.h"], build) / "ko"
+        return cached(name, [architecture.NAME, self.release, FILES / "module.h"], build) / "ko"
 
     def image_files(self):
         modules = f"/lib/modules/{self.release}"
@@ -59,7 +59,7 @@ class Kernel:
             f"/boot/vmlinuz-{self.release}": self.banner + "\n",
             f"/boot/config-{self.release}": self.config,
             f"/boot/System.map-{self.release}": "",
-            f"{modules}/kernel/drivers/gpu/drm/nouveau/nouveau.ko": self._nouveau(),
+            f"{modules}/kernel/drivers/gpu/drm/nouveau/nouveau.ko": self._module("nouveau"),
             f"{modules}/modules.builtin": "".join(f"kernel/{name}.ko\n" for name in BUILT_IN),
             f"{modules}/modules.builtin.modinfo": "",
             f"{modules}/modules.order": "",
@@ -98,6 +98,13 @@ class Kernel:
         hooks = "/etc/kernel/header_postinst.d"
         scripts = {"postinst": _script(f"[ ! -d {hooks} ] || run-parts --exit-on-error --arg={self.release} {hooks}")}
         return packages.deb(f"linux-headers-{self.release}", self.version, self.header_files(), scripts)
+
+    def extra_modules(self):
+        """As on Ubuntu, the driver of a network card is in a package of its own."""
+        files = {f"/lib/modules/{self.release}/kernel/drivers/net/ethernet/intel/ice/ice.ko": self._module("ice")}
+        scripts = {"postinst": _script(f"depmod {self.release}")}
+        needs = f"linux-image-{self.release}"
+        return packages.deb(f"linux-modules-extra-{self.release}", self.version, files, scripts, Depends=needs)
 
     def meta(self, kind):
         """A package such as linux-headers-amd64, in a list that is empty for a site-built kernel."""

@@ -71,6 +71,8 @@ class Node(Machine):
             "enrolled": [],
             "enrolment_requests": [],
             "smi_hangs": False,
+            "boot_on_raid": False,
+            "fabric_seconds": 0,
             "pause": None,
             "boots": 0,
         }
@@ -152,7 +154,7 @@ class Node(Machine):
         return json.loads((self.folder / "state.json").read_text())
 
     def set(self, gpu=None, **values):
-        """Change the node's state (smi_hangs, pause, secure_boot) or, given its index, one GPU's (see hardware.py)."""
+        """Change the node's state (smi_hangs, pause, and so on) or, given its index, one GPU's (see hardware.py)."""
         if unknown := set(values) - set(self.state if gpu is None else self.state["gpus"][gpu]):
             raise TypeError(f"no such field: {sorted(unknown)}")
         self.run(f"labgpu set {shlex.quote(json.dumps(values))} {'' if gpu is None else gpu}")

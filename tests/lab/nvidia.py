@@ -5,11 +5,13 @@ import importlib
 import importlib.util
 import io
 import json
+import re
 import zipfile
 
 from lab import architecture, packages
 from lab.host import FILES
 from lab.labgpu.commands import launcher
+from lab.labgpu.cuda_installer import newest_gcc
 from lab.labgpu.installer_files import PROGRAMS
 from lab.labgpu.state import numbers
 from lab.packages import Link, shared_library
@@ -102,12 +104,18 @@ def _library(folder, name, version):
     }
 
 
+def _nvcc(version):
+    release = numbers(version)[:2]
+    values = {"VERSION": version, "RELEASE": "{}.{}".format(*release), "GCC": newest_gcc(release)}
+    values["GLIBC"] = 40 if release < (13, 0) else 41 if release < (13, 2) else 99
+    return re.sub(r"@(\w+)@", lambda found: str(values[found[1]]), (FILES / "nvcc").read_text())
+
+
 def toolkit_files(version):
     major, minor = numbers(version)[:2]
     target = f"targets/{architecture.CUDA}-linux"
     files = {
-        "bin/nvcc": "#!/bin/sh\necho 'nvcc: NVIDIA (R) Cuda compiler driver'\n"
-        f"echo 'Cuda compilation tools, release {major}.{minor}, V{version}'\n",
+        "bin/nvcc": _nvcc(version),
         f"{target}/include/cuda.h": f"#define CUDA_VERSION {major * 1000 + minor * 10}\n",
         f"{target}/lib/stubs/libcuda.so": shared_library("libcuda.so.1"),
         **_library(f"{target}/lib", "libcudart", version),

@@ -1,7 +1,6 @@
 """Stand-ins for NVIDIA's package repository and Fabric Manager's archive. The modules are built by the real DKMS."""
 
 from lab import nvidia, packages, rpms
-from lab.host import REPO
 from lab.packages import Link
 
 URL = "https://developer.download.nvidia.com/compute/cuda/repos/{platform}/x86_64/"
@@ -11,28 +10,46 @@ SWITCH_DATA = "/usr/share/nvidia/nvswitch"
 FABRIC_MANAGER = """\
 #!/bin/sh -e
 [ "$1" != --version ] || {{ echo "Fabric Manager version is : {version}"; exit; }}
-[ "$1" = -c ] && [ -r "$2" ] && [ -r {data}/dgxh100_hgxh100_topology ] || {{ echo "cannot open its files"; exit 1; }}
+[ "$1" = {flag} ] && [ -r "$2" ] && [ -r {data}/dgxh100_hgxh100_topology ] || {{ echo "no files"; exit 1; }}
 [ "$(cat /sys/module/nvidia/version)" = {version} ] || {{ echo "the driver's version does not match"; exit 1; }}
 while sleep 86400; do :; done &
 """
-FABRIC_UNIT = f"""\
+FABRIC_UNIT = """\
 [Service]
 Type=forking
-ExecStart=/usr/bin/nv-fabricmanager -c {SWITCH_DATA}/fabricmanager.cfg
+ExecStart=/usr/bin/nv-fabricmanager {flag} {data}/fabricmanager.cfg
 
 [Install]
 WantedBy=multi-user.target
 """
 
 
+# As Ubuntu's.
+PERSISTENCE_UNIT = """\
+[Service]
+Type=forking
+ExecStart=/usr/bin/nvidia-persistenced --user nobody --no-persistence-mode --verbose
+ExecStopPost=/bin/rm -rf /var/run/nvidia-persistenced
+"""
+
+
+def nvlsm_archive(version):
+    root = f"nvlsm-linux-x86_64-{version}-archive"
+    files = {f"{root}/share/nvidia/nvlsm/{name}.conf": "" for name in ("nvlsm", "grpc_mgr", "device_configuration")}
+    files.update({f"{root}/sbin/nvlsm": "#!/bin/sh\n", f"{root}/lib/libgrpc_mgr.so": ""})
+    return packages.stored(f"{root}.tar.xz", packages.tar(files, "xz"))
+
+
 def _fabric_files(version):
     """Each file's place in the archive, its place in the package, and its content."""
-    program = FABRIC_MANAGER.format(version=version, data=SWITCH_DATA)
+    # The arguments that the unit passes changed in July 2025.
+    flag = "--fm-config-file" if version >= "580" else "-c"
+    program = FABRIC_MANAGER.format(version=version, data=SWITCH_DATA, flag=flag)
     return [
         ("bin", "/usr/bin", "nv-fabricmanager", program),
         ("etc", SWITCH_DATA, "fabricmanager.cfg", "FABRIC_MODE=0\n"),
         ("share/nvidia/nvswitch", SWITCH_DATA, "dgxh100_hgxh100_topology", "stand-in\n"),
-        ("systemd", UNITS, "nvidia-fabricmanager.service", FABRIC_UNIT),
+        ("systemd", UNITS, "nvidia-fabricmanager.service", FABRIC_UNIT.format(data=SWITCH_DATA, flag=flag)),
     ]
 
 
@@ -63,7 +80,7 @@ def _set(version, modules_name, at_version):
         libraries[f"{LIBRARIES}/{name}.1"] = Link(f"{name}.{version}")
     daemon = {
         "/usr/bin/nvidia-persistenced": driver["nvidia-persistenced"],
-        f"{UNITS}/nvidia-persistenced.service": REPO / "roles/nvidia_driver/files/nvidia-persistenced.service",
+        f"{UNITS}/nvidia-persistenced.service": PERSISTENCE_UNIT,
     }
     dkms = f"-m nvidia -v {version}"
     parts = ", ".join(map(at_version, ["libnvidia-ml1", "libnvidia-nvvm4", "nvidia-persistenced", "nvidia-modprobe"]))

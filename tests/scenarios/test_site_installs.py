@@ -43,7 +43,7 @@ def test_the_planned_driver_runs_and_computes(lab, run, name):
 
 
 def test_unquoted_versions_work_with_a_noexec_tmp_and_a_flaky_mirror(lab, run):
-    assert run.node("noexec")["plan"]["driver"]["version"] == "580.196.07"
+    assert run.node("noexec")["plan"]["driver"]["version"] == "580.196.11"
     assert default_toolkit(lab.nodes["noexec"]) == "11.3"
 
 

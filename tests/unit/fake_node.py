@@ -31,6 +31,7 @@ MODELS = {
     "H100": ("2330", "NVIDIA H100 80GB HBM3", "Hopper", 81559),
     "H20": ("2329", "NVIDIA H20", "Hopper", 97871),
     "B200": ("2901", "NVIDIA B200", "Blackwell", 183359),
+    "GB200": ("2941", "NVIDIA GB200", "Blackwell", 189471),
 }
 MAX_CUDA = {440: "10.2", 470: "11.4", 535: "12.2", 550: "12.4", 570: "12.8", 580: "13.0", 595: "13.2", 620: "13.5"}
 KERNEL = "6.1.0-26-amd64"
@@ -69,7 +70,9 @@ class FakeNode:
         secure_boot=False,
         root=True,
         files=None,
+        glibc="2.36",
     ):
+        self.glibc, self.patience = glibc, {}
         self.folder, self.kernel, self.root = Path(folder), kernel, root
         self.uses_dpkg = os_release[0] in ("debian", "ubuntu")
         self.packages, self.held, self.environment, self.ran = {"bash": "5.2-2", **(packages or {})}, set(), {}, []
@@ -282,9 +285,10 @@ class FakeHost(Host):
         paths = [name] if name.startswith("/") else [f"/usr/{folder}/{name}" for folder in ("local/bin", "sbin", "bin")]
         return next((path for path in paths if path in self.node.commands and self.exists(path)), None)
 
-    def run(self, argv):
+    def run(self, argv, patience=1):
         argv, program = list(argv), self.which(argv[0])
         self.node.ran.append(argv)
+        self.node.patience[argv[0]] = patience
         if not program:
             return Result(argv, NOT_FOUND, "", f"{argv[0]}: No such file or directory")
         stdout, rc, stderr = self.node.commands[program]
@@ -296,7 +300,7 @@ class FakeHost(Host):
         return "x86_64"
 
     def glibc(self):
-        return "2.36"
+        return self.node.glibc
 
     def disk(self, path):
         return {"device": 1, "free_mib": 500_000, "noexec": self.exists(path + "/.noexec")}

@@ -3,7 +3,7 @@
 import tempfile
 
 from unit.containers.engines import EngineNode
-from unit.fake_node import FakeNode, node_of
+from unit.fake_node import KERNEL, FakeNode, node_of
 from unit.planning import planned
 
 OLD, NEW = "580.95.05", "580.178.04"
@@ -38,6 +38,7 @@ def drafts():
     """Each by a name that says what it is."""
     bare, working = node_of(groups=FIRST, files=CGROUP_V2), node_of(driver=OLD)
     rocky = {"os_release": ("rocky", "9.4", ""), "kernel": "5.14.0-427.13.1.el9_4.x86_64", "kernel_gcc": "11.4.1"}
+    ubuntu = {"os_release": ("ubuntu", "24.04", "noble")}
     switched = node_of(gpus=["H100"] * 2, driver=OLD, nvswitches=4)
     ours = node_of(driver=NEW, files={"/var/lib/gpufleet/ledger.json": OURS})
     to_packages = {"nvidia_driver_version": NEW, "nvidia_driver_method": "package"}
@@ -53,6 +54,8 @@ def drafts():
         "replaced by site": planned(working, nvidia_driver_version=NEW),
         "to packages": planned(switched, "upgrade", **to_packages),
         "new kernel": planned(working, "upgrade", **OTHER_KERNEL),
+        "older g++": planned(node_of(gcc="13.2.0", kernel_gcc="13.2.0", **ubuntu), cuda_version="12.2"),
+        "further modules": planned(node_of(packages={f"linux-modules-extra-{KERNEL}": "1"}), **OTHER_KERNEL),
         "kernel first": planned(bare, **OTHER_KERNEL),
         "docker": planned(with_docker(), gpufleet_components=["driver", "cuda", "containers"]),
         "docker, diagnosed": planned(with_docker(), "doctor", gpufleet_components=["containers"], cuda_version="12.4"),

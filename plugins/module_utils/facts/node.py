@@ -62,6 +62,7 @@ class NodeFacts(machine.Machine):
     retired_repositories: List[str]
     nvswitch: fabric.NvSwitch
     fabric_manager: Optional[fabric.FabricManager]
+    imex: Optional[fabric.Imex]
     driver_upkeep: Optional[upkeep.Upkeep]
     containers: Containers
     kubernetes: Kubernetes

@@ -5,7 +5,7 @@
 import functools
 import os
 import statistics
-from typing import Any, Callable, Dict, Iterator, List, Set
+from typing import Any, Callable, Dict, Iterator, List, Sequence, Set
 
 from ..core.findings import Finding, finding
 from ..system.host import Host
@@ -27,7 +27,12 @@ RATES = {
 
 
 def burn_in(
-    new_host: Callable[[], Host], seconds: int, memory_percent: int, peer_percent: int, timeout: int
+    new_host: Callable[[], Host],
+    seconds: int,
+    memory_percent: int,
+    peer_percent: int,
+    timeout: int,
+    ignore_gpus: Sequence[str] = (),
 ) -> Dict[str, Any]:
     """A Host remembers what it has read, so each look at who is using the GPUs takes a new one."""
     require_range("seconds", seconds, 1, MAX_SECONDS)
@@ -35,7 +40,7 @@ def burn_in(
     require_range("peer_percent", peer_percent, 0, 100)
     require_range("timeout", timeout, 1, MAX_TIMEOUT)
     host = new_host()
-    found = survey(host)
+    found = survey(host, ignore_gpus)
     before = health.read(host)
 
     load = functools.partial(

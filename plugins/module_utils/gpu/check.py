@@ -2,12 +2,13 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """The proof on the host: the probe, held against what the PCI bus and nvidia-smi say is there."""
 
-from typing import List, Optional
+from typing import List, Optional, Sequence
 
 from ..core.files import without_bom
 from ..core.findings import Problem, finding
 from ..system.host import Host
-from . import probe
+from . import compiled, probe
+from .compiled import Toolkit
 from .probe import Record
 from .results import ALL_GPUS, HOST, Results, failed, judge, merged
 from .survey import Survey, survey
@@ -15,14 +16,18 @@ from .survey import Survey, survey
 MAX_TIMEOUT = 3600
 
 
-def check(host: Host, timeout: int, ptx: Optional[str] = None) -> Results:
+def check(
+    host: Host, timeout: int, ptx: Optional[str] = None, ignore: Sequence[str] = (), toolkits: Sequence[Toolkit] = ()
+) -> Results:
     require_range("timeout", timeout, 1, MAX_TIMEOUT)
     if ptx is not None and not ptx.strip():
         raise Problem("setting-invalid", "ptx is empty.", fix="Give a kernel, or leave the option out.")
     host.timeout = min(host.timeout, timeout)
-    found = survey(host)
+    found = survey(host, ignore)
     report = probe.run(timeout, found.devices, found.busy, ptx and without_bom(ptx))
-    return account_for(found, report["devices"], HOST, report["uvm"])
+    results = account_for(found, report["devices"], HOST, report["uvm"])
+    working = [item["subject"] for item in results["proofs"] if item["status"] == "passed"]
+    return merged(results, *(compiled.prove(toolkit, working[0], timeout) for toolkit in toolkits if working))
 
 
 def require_range(name: str, value: int, lowest: int, highest: int) -> None:

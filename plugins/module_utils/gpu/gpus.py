@@ -56,6 +56,9 @@ class Gpu(TypedDict):
     compute_capability: Optional[str]
     bound_driver: Optional[str]
     on_bus: Optional[bool]
+    # Whether the firmware shows its console on this card.
+    boot_display: Optional[bool]
+    virtualization: Optional[str]
     answers: Optional[bool]
     uuid: Optional[str]
     minor: Optional[int]

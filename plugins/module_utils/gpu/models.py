@@ -186,8 +186,15 @@ FIRST_LISTED = {
 }
 
 OPEN_ONLY = ("2342", "2348")
+# In a rack, these reach the GPUs of other nodes only through the IMEX daemon.
+NEEDS_IMEX = ("2941", "31a1", "31c2", "31c3")
 # Their NVSwitches are not on the PCI bus, and need the NVLink subnet manager.
 NEEDS_NVLSM = ("2901", "2909", "29bc", "3182")
+
+
+# Up to here, every id that the ranges lack is a Fermi or older. Branch 390 was the last for any of them.
+FIRST_MAXWELL = "1340"
+BEFORE_KEPLER = {"name": None, "compute_capability": None, "last_branch": "390", "kernel_modules": "proprietary"}
 
 
 def model_of(pci_id: Optional[str]) -> Optional[Dict[str, Any]]:
@@ -198,7 +205,7 @@ def model_of(pci_id: Optional[str]) -> Optional[Dict[str, Any]]:
     in_range = next((capability for first, last, capability in RANGES if first <= device <= last), None)
     name, capability = DEVICES.get(device, (None, in_range))
     if capability is None:
-        return None
+        return dict(BEFORE_KEPLER) if device < FIRST_MAXWELL else None
     architecture, first_branch, last_branch, kernel_modules = CAPABILITIES[capability]
     first_listed = FIRST_LISTED.get(device, "").split()
     return {
@@ -210,4 +217,5 @@ def model_of(pci_id: Optional[str]) -> Optional[Dict[str, Any]]:
         "kernel_modules": "open" if device in OPEN_ONLY else kernel_modules,
         "first_listed": first_listed,
         "needs_nvlsm": device in NEEDS_NVLSM,
+        "needs_imex": device in NEEDS_IMEX,
     }

@@ -8,9 +8,12 @@ from xml.etree import ElementTree
 
 from ..core.commands import Result
 from ..system import kernel, modules, pci
-from ..system.host import Host, once
+from ..system.host import COLLECTOR_PATIENCE, Host, once
 
 WSL_SMI = "/usr/lib/wsl/lib/nvidia-smi"
+# Where the GPU Operator's driver container shows its files.
+OPERATOR_ROOT = "/run/nvidia/driver"
+OPERATOR_SMI = OPERATOR_ROOT + "/usr/bin/nvidia-smi"
 EXIT_INFOROM_CORRUPT = 14
 MAX_MESSAGE = 2000
 
@@ -26,25 +29,37 @@ _NOT_XML_TEXT = re.compile(r"[<>\x00-\x1f\ufffe\uffff]|&(?!(?:amp|lt|gt|quot|apo
 @once
 def query(host: Host) -> Dict[str, Any]:
     """`state` is the fact nvidia_driver.smi; `report` is the parsed XML, or None."""
-    program = host.which("nvidia-smi") or (WSL_SMI if host.exists(WSL_SMI) else None)
+    program = _program(host)
     if not _is_harmless(host):
         return _unanswered("not-run" if program else "absent")
     if not program:
         host.could_not_check("nvidia-smi", "It is not installed, so the state of the GPUs is unknown.")
         return _unanswered("absent")
-    answer = interpret(host.run([program, "-q", "-x"]))
+    answer = interpret(host.run(program + ["-q", "-x"], _patience(host)))
     state = answer["state"]
     if state["status"] != "ok":
         reason = (state["output"].splitlines() or ["exit status {0}".format(state["rc"])])[0]
         host.could_not_check("nvidia-smi", "It gave no full report on the GPUs ({0}).".format(reason))
     elif any(gpu["mig_devices"] for gpu in answer["report"]["gpus"]):
-        name_mig_devices(answer["report"]["gpus"], host.run([program, "-L"]).stdout)
+        name_mig_devices(answer["report"]["gpus"], host.run(program + ["-L"]).stdout)
     return answer
 
 
 def hung(host: Host) -> bool:
     """Whether the driver is stuck. Ask before any other command that opens a GPU."""
     return query(host)["state"]["status"] == "hung"
+
+
+def _program(host: Host) -> List[str]:
+    found = host.which("nvidia-smi") or (WSL_SMI if host.exists(WSL_SMI) else None)
+    if not found and host.exists(OPERATOR_SMI):
+        return ["chroot", OPERATOR_ROOT, "nvidia-smi"]
+    return [found] if found else []
+
+
+def _patience(host: Host) -> float:
+    """Without persistence, nvidia-smi starts one GPU after the other, and each can take several seconds."""
+    return min(max(len(pci.gpus(host)) / 2, 1), COLLECTOR_PATIENCE - 1)
 
 
 def _is_harmless(host: Host) -> bool:
@@ -130,6 +145,7 @@ def _gpu(gpu: ElementTree.Element) -> Dict[str, Any]:
         "mig_devices": [_mig_device(device) for device in gpu.findall("mig_devices/mig_device")],
         "processes": [_process(process) for process in gpu.findall("processes/process_info")],
         "fabric_state": _text(gpu, "fabric/state"),
+        "virtualization": _text(gpu, "gpu_virtualization_mode/virtualization_mode"),
         "slowdowns": _slowdowns(gpu),
         "lost": _answers_with(gpu, "GPU is lost"),
         "health": _health(gpu),

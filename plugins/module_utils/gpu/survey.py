@@ -7,10 +7,10 @@ from typing import Dict, List, NamedTuple, Optional, Sequence, Union
 
 from ..system import processes
 from ..system.host import Host
-from ..system.pci import is_for_a_guest
 from ..system.processes import Holder
 from . import gpus, smi
 from .gpus import Gpu, MigDevice, Process
+from .ours import usable
 
 # These keep a GPU open and run no work on it. Names are as the kernel cuts them.
 DAEMONS = ("nvidia-persiste", "nv-fabricmanage", "nv-hostengine", "nvidia-smi", "nvidia-powerd", "nvidia-gridd")
@@ -20,7 +20,7 @@ DESKTOP_HELPERS = ("gnome-remote-desktop-daemon", "snapd-desktop-integration")
 
 
 class Survey(NamedTuple):
-    # The entries of nvidia_gpus, less those that are set aside for a guest.
+    # The entries of nvidia_gpus, less those that are not ours.
     gpus: List[Gpu]
     # The UUID of each GPU or MIG instance, or None if only CUDA can tell.
     devices: Optional[List[str]]
@@ -30,9 +30,8 @@ class Survey(NamedTuple):
     addresses: Dict[str, str]
 
 
-def survey(host: Optional[Host] = None) -> Survey:
-    host = host or Host()
-    ours = [gpu for gpu in gpus.collect(host) if not is_for_a_guest(gpu)]
+def survey(host: Host, ignore: Sequence[str] = ()) -> Survey:
+    ours = usable(gpus.collect(host), ignore)
     reported = {gpu["pci_address"] for gpu in (smi.query(host)["report"] or {}).get("gpus", ())}
     addresses, busy = {}, {}
     for gpu in ours:

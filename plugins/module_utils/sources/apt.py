@@ -117,7 +117,7 @@ class Apt(Manager):
         elif self._refresh is None:
             self.refresh()
         for request in requests:
-            self.exact(request)
+            self.exact(request if "=" in request else request + "=*")
 
     def commit(self, start_services: bool) -> None:
         keep = ["-oDpkg::Options::=" + option for option in KEEP_CONFIGURATION]

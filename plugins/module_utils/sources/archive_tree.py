@@ -11,10 +11,12 @@ from ..core import trees
 from ..core.changes import Changes
 from ..core.commands import require, run
 from ..core.deleting import delete
-from ..core.files import locked
+from ..core.files import locked, read_text
 from ..core.findings import Problem
+from ..core.ledger import read_bytes
 
 TIMEOUT = 1800
+UNITS = "/etc/systemd/system"
 
 
 def unpack(src: str, dest: str, changes: Changes) -> Dict[str, Any]:
@@ -47,11 +49,22 @@ def remove(dest: str, changes: Changes) -> Dict[str, Any]:
 
 
 def link_files(source: str, target: str, changes: Changes) -> None:
-    """Show each file of a folder in another. A unit or a configuration that the site wrote stays in its place."""
+    """Show each file of a folder in another. A configuration that the site wrote stays in its place."""
     for path in sorted(glob.glob(os.path.join(glob.escape(source), "*"))):
         link = os.path.join(target, os.path.basename(path))
-        if os.path.islink(link) or not (os.path.isfile(link) and link.endswith((".service", ".cfg"))):
+        if os.path.islink(link) or not (os.path.isfile(link) and link.endswith((".cfg", ".conf"))):
             changes.link(link, path)
+
+
+def copy_units(source: str, changes: Changes) -> None:
+    """Copies, since systemd reads its units before /opt may be mounted. One that the site wrote or edited stays."""
+    for path in sorted(glob.glob(os.path.join(glob.escape(source), "*.service"))):
+        unit = os.path.join(UNITS, os.path.basename(path))
+        if os.path.islink(unit) and os.readlink(unit).startswith("/opt/gpufleet/"):
+            changes.remove(unit)
+        elif os.path.islink(unit) or read_bytes(unit) not in (None, changes.ledger.written(changes.component, unit)):
+            continue
+        changes.edit(unit, read_text(path) or "", 0o644)
 
 
 def _extract(src: str, folder: str) -> None:

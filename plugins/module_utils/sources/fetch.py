@@ -104,6 +104,16 @@ def fetch_bytes(url: str, headers: Optional[Dict[str, str]] = None) -> bytes:
     return retried(attempt)
 
 
+def blocks_of(url: str) -> Iterator[bytes]:
+    """A large file, for a reader that keeps none of it."""
+    with _network(url), open_stream(url) as response:
+        received = 0
+        for block in iter(lambda: response.read(MIB), b""):
+            received += len(block)
+            yield block
+        _require_whole(url, received, _length(response))
+
+
 def fetch_file(url: str, path: str, sha256: Optional[str], headers: Optional[Dict[str, str]] = None) -> None:
     """Download to a path. Only a package that its signature protects may come without a sum."""
     folder = os.path.dirname(path)

@@ -4,6 +4,7 @@
 
 import contextlib
 import fnmatch
+import glob
 import os
 import shutil
 from typing import Any, Dict, Iterable, List, Optional, Set
@@ -38,7 +39,9 @@ def install(manager: Manager, params: Dict[str, Any], check_mode: bool, ledger: 
     if _missing(manager, params):
         manager.wait_for_lock(params["lock_timeout"])
         finished = manager.finish_interrupted()
-    missing = _missing(manager, params)
+    absent = [name for name in params["optional"] if not manager.providers(name)]
+    lacking = not_offered(manager, absent)
+    missing = _missing(manager, params) + [name for name in absent if name not in lacking]
     if missing:
         _transact(manager, missing, params, ledger)
     if params["download_only"]:
@@ -80,7 +83,22 @@ def remove(manager: Manager, params: Dict[str, Any], check_mode: bool, ledger: L
     return _result([], names, [])
 
 
-def require_signatures(paths: Iterable[str]) -> None:
+def not_offered(manager: Manager, requests: List[str]) -> List[str]:
+    """Those that are neither installed nor in a repository."""
+    lacking = []
+    for request in requests:
+        try:
+            if not is_file(request) and not manager.providers(request):
+                manager.require_offered([request])
+        except Unavailable:
+            lacking.append(request)
+    return lacking
+
+
+def require_signatures(paths: Iterable[str], keys: Optional[str]) -> None:
+    """`keys` matches the distribution's own, which dnf imports only when it first installs something."""
+    for key in glob.glob(keys) if keys else ():
+        run(["rpm", "--import", key])
     for path in paths:
         result = run(["rpm", "--checksig", "--verbose", path], 300)
         signed = [line for line in result.stdout.splitlines() if "signature" in line.lower()]
@@ -174,7 +192,7 @@ def _commit(manager: Manager, names: Set[str], before: Set[str], params: Dict[st
 
 
 def _refuse_removal(names: Iterable[str], params: Dict[str, Any]) -> None:
-    others = [name for name in names if not any(fnmatch.fnmatchcase(name, glob) for glob in params["may_remove"])]
+    others = [name for name in names if not any(fnmatch.fnmatchcase(name, rule) for rule in params["may_remove"])]
     if others:
         raise Problem(
             "package-conflict",

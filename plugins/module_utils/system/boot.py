@@ -14,6 +14,8 @@ from ..core.findings import Problem
 
 GRUB_MENU = "/boot/grub/grub.cfg"
 GRUB_CHOICE = "/etc/default/grub.d/gpufleet-kernel.cfg"
+GRUB_BLOCKS = "/boot/grub*/grubenv"
+UNWRITABLE = ("diskfilter", "lvm", "btrfs", "zfs")
 TIMEOUT = 1800
 
 
@@ -70,16 +72,36 @@ def grub_entry(menu: str, release: str) -> Optional[str]:
     return None
 
 
+def require_fallback() -> None:
+    """GRUB forgets a one-time entry by writing to its own block, which it cannot do on every kind of disk."""
+    probe, blocks = which("grub2-probe") or which("grub-probe"), glob.glob(GRUB_BLOCKS) or glob.glob("/boot/grub*")
+    for target in ("abstraction", "fs") if probe and blocks else ():
+        found = set(run([probe or "", "--target=" + target, blocks[0]]).stdout.split()) & set(UNWRITABLE)
+        if found:
+            message = "GRUB cannot write to {0}, so a new kernel that hangs would come back at every reset."
+            raise Problem("boot-without-fallback", message.format(blocks[0]), ["It is on " + ", ".join(sorted(found))])
+
+
 def boot_once(release: str) -> None:
     """If that kernel does not come up, a reset boots the default one again."""
     if which("grubby"):
-        entry = re.search(r"^index=(\d+)", run(["grubby", "--info", "/boot/vmlinuz-" + release]).stdout, re.MULTILINE)
+        # Where entries have an id, GRUB may put others before them, and so count otherwise than grubby does.
+        said = run(["grubby", "--info", "/boot/vmlinuz-" + release]).stdout
+        entry = re.search(r'^id="?([^"\n]+)', said, re.M) or re.search(r"^index=(\d+)", said, re.M)
         argv = ["grub2-reboot", entry.group(1) if entry else ""]
     else:
         argv = ["grub-reboot", grub_entry(read_text(GRUB_MENU) or "", release) or ""]
     if not argv[1]:
         raise Problem("boot-entry-missing", "GRUB has no entry for kernel {0}.".format(release))
     require(run(argv), "boot-entry-missing")
+
+
+def forget_once(check_mode: bool) -> bool:
+    """Says whether a one-time entry was still set."""
+    blocks = [path for path in glob.glob(GRUB_BLOCKS) if re.search(r"^next_entry=.", read_text(path) or "", re.M)]
+    for path in () if check_mode else blocks:
+        require(run([which("grub2-editenv") or "grub-editenv", path, "unset", "next_entry"]), "boot-entry-missing")
+    return bool(blocks)
 
 
 def make_default(release: str, changes: Changes) -> bool:

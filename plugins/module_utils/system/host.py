@@ -15,6 +15,7 @@ from ..core.files import read_text
 T = TypeVar("T")
 
 DEFAULT_TIMEOUT = 30
+COLLECTOR_PATIENCE = 5
 
 
 class Host:
@@ -78,8 +79,9 @@ class Host:
     def which(self, name: str) -> Optional[str]:
         return commands.which(name)
 
-    def run(self, argv: Sequence[str]) -> commands.Result:
-        return commands.run(argv, self.timeout)
+    def run(self, argv: Sequence[str], patience: float = 1) -> commands.Result:
+        """`patience` stretches the time limit. It has to stay under COLLECTOR_PATIENCE."""
+        return commands.run(argv, self.timeout * patience)
 
     def doubt(self, program: str) -> Optional[str]:
         """Why root may not run this program, if it may not."""
@@ -136,7 +138,7 @@ def gather(host: Host, collectors: Mapping[str, Callable[[Host], Any]]) -> Dict[
     for thread in threads:
         thread.start()
     # Commands have their own limit. This one is for a read that blocks, as on a dead network file system.
-    limit = 4 * host.timeout
+    limit = COLLECTOR_PATIENCE * host.timeout
     deadline = time.monotonic() + limit
     for thread in threads:
         thread.join(max(deadline - time.monotonic(), 0))

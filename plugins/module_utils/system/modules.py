@@ -9,7 +9,7 @@ from typing import Any, Dict, List, Optional
 from .host import Host, once
 
 PROC_VERSION = "/proc/driver/nvidia/version"
-OF_INTEREST = re.compile(r"nvidia(?!fb)|nv_peer_mem|nouveau|nova")
+OF_INTEREST = re.compile(r"nvidia(?!fb)|nv_peer_mem|gdrdrv|nouveau|nova")
 # Distributions rename the file: nvidia-current.ko, nvidia-tesla-470.ko. nvidiafb.ko is not the driver.
 _MODULE_FILE = re.compile(r"nvidia(?:[-_](?:current|tesla|legacy|open|\d+(?:xx)?))*\.ko(?:\.(?:xz|zst|gz))?")
 _USUAL_FOLDERS = ("updates/dkms", "updates", "extra", "extra/nvidia", "weak-updates", "kernel/drivers/video")

@@ -69,6 +69,7 @@ def _device(host: Host, folder: str) -> Dict[str, Any]:
         "pci_id": "{0}:{1}".format(VENDOR, (host.value(folder + "device") or "")[2:]),
         "class": (host.value(folder + "class") or "")[2:6],
         "bound_driver": os.path.basename(host.link_target(folder + "driver") or "") or None,
+        "boot_display": host.value(folder + "boot_vga") == "1",
         # The kernel remembers the ids of a device that has gone; its configuration space then reads as all ones.
         "on_bus": host.read_bytes(folder + "config", 12) != b"\xff" * 12,
         "link": {

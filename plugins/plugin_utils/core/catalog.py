@@ -4,12 +4,12 @@
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict
 
 from ...module_utils.core.findings import Problem
 from ...module_utils.core.merge import merged
-from ...module_utils.core.versions import version_key
+from ...module_utils.core.versions import at_least, version_key
 from .collection import ROOT, load_yaml
 
 # A checksum seen in only one public file may be asked for by name, but `auto` never picks it.
@@ -27,6 +27,13 @@ class Artifact(TypedDict):
 def shipped() -> dict[str, Any]:
     files = sorted((ROOT / "catalog").glob("*.yml"))
     return {section: entries for path in files for section, entries in load_yaml(path).items()}
+
+
+def nearest_release(wanted: str, known: Iterable[str]) -> str:
+    """A clause for an error. An older release is never offered in place of a newer one, which may hold a fix."""
+    ordered = sorted(known, key=version_key, reverse=not version_key(wanted))
+    later = [version for version in ordered if at_least(version, wanted)]
+    return f"the nearest is {later[0]}" if later else "it is newer than all that are, so add it with add_release"
 
 
 class Catalog:
@@ -68,7 +75,7 @@ class Catalog:
                 "checksum-missing",
                 f"The catalog has no file with a SHA-256 for {section} {version} on {architecture}.",
                 [file.get("url", "")],
-                f"Choose another version, or add it: gpufleet_catalog: "
+                "Choose another version, or add it with the playbook add_release, or by hand: gpufleet_catalog: "
                 f'{{{section}: {{"{version}": {{files: {{{architecture}: {{url: URL, sha256: SUM}}}}}}}}}}',
             )
         name = file.get("name") or file["url"].split("?")[0].rsplit("/", 1)[-1]

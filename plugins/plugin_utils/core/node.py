@@ -3,16 +3,16 @@
 """One node's facts, as the planner and the rules read them. docs/facts.md lists the fields."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...module_utils.components.cuda.facts import Cuda
 from ...module_utils.components.driver.facts import Driver
 from ...module_utils.facts.node import NodeFacts
+from ...module_utils.gpu import ours
 from ...module_utils.gpu.gpus import Gpu
 from ...module_utils.system.kernel import Kernel
 from ...module_utils.system.machine import OperatingSystem
-from ...module_utils.system.pci import is_for_a_guest
 from ...module_utils.system.processes import other_holders
 
 FACT_KEYS = ("nvidia_gpus", "nvidia_driver", "cuda", "gpu_node")
@@ -33,10 +33,15 @@ class Node:
     cuda: Cuda
     system: NodeFacts
     groups: tuple[str, ...] = ()
+    # gpufleet_ignore_gpus
+    ignored: tuple[str, ...] = ()
 
     @classmethod
     def from_facts(cls, name: str, facts: Mapping[str, Any], groups: tuple[str, ...] = ()) -> "Node":
         return cls(name, facts["nvidia_gpus"] or [], facts["nvidia_driver"], facts["cuda"], facts["gpu_node"], groups)
+
+    def ignoring(self, settings: Mapping[str, Any] | None) -> "Node":
+        return replace(self, ignored=tuple((settings or {}).get("gpufleet_ignore_gpus") or ()))
 
     @property
     def kernel(self) -> Kernel:
@@ -56,8 +61,18 @@ class Node:
 
     @property
     def usable_gpus(self) -> list[Gpu]:
-        """The GPUs that are not set aside for virtual machines."""
-        return [gpu for gpu in self.gpus if not is_for_a_guest(gpu)]
+        """The GPUs that are neither left out nor set aside for virtual machines."""
+        return ours.usable(self.gpus, self.ignored)
+
+    @property
+    def left_out(self) -> dict[str, str]:
+        return ours.left_out(self.gpus, self.ignored)
+
+    @property
+    def watched_gpus(self) -> list[Gpu]:
+        """Those that the rules look at."""
+        aside = self.left_out
+        return [gpu for gpu in self.gpus if gpu["pci_address"] not in aside]
 
     @property
     def is_control_plane_only(self) -> bool:

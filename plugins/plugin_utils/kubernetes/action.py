@@ -31,7 +31,8 @@ class ClusterAction(Action):
     @functools.cached_property
     def node(self) -> Node:
         facts = self.fact(FACTS)
-        return Node.from_facts(self.variables["inventory_hostname"], facts, tuple(self.variables["group_names"]))
+        node = Node.from_facts(self.variables["inventory_hostname"], facts, tuple(self.variables["group_names"]))
+        return node.ignoring(self.plan.get("settings"))
 
     @property
     def node_name(self) -> str:

@@ -48,6 +48,8 @@ class Component:
     at_work: Callable[[Draft], Iterable[str]] | None = None
     # What is wrong with the node as it stands. They run whether or not the component is on.
     rules: Callable[[Draft], Iterable[Finding]] = nothing
+    # Whether its plan mends a fault whose kind has it under `repaired_by`.
+    mends: Callable[[Draft, Finding], bool] = lambda _draft, _fault: True
     # What the inventory names and the node lacks, a clause for each.
     drift: Callable[[Draft], Iterable[str]] = nothing
     # The products that a node of a plan ends up with, for a bundle.

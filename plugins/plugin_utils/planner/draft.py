@@ -76,6 +76,13 @@ class Draft:
             self._list("packages", name)
         return missing
 
+    def may_need_packages(self, names: Iterable[str]) -> list[str]:
+        """The same, for packages that only some releases of a distribution have."""
+        missing = self.missing_packages(names)
+        for name in missing:
+            self._list("optional_packages", name)
+        return missing
+
     def missing_packages(self, names: Iterable[str]) -> list[str]:
         """`name=version` also matches any revision of that version."""
         return [name for name in names if not self._installed(name)]

@@ -69,6 +69,14 @@ def check_one_flavor_serves(gpus: Iterable[Model]) -> None:
         )
 
 
+def check_any_release_serves(gpus: Iterable[Model], catalog: Catalog) -> None:
+    oldest = catalog.versions("drivers")[-1]
+    for gpu in gpus:
+        if gpu.last_branch and not at_least(gpu.last_branch, leading(oldest, 1)):
+            message = f"{gpu.name} needs branch {gpu.last_branch} or older, and the catalog begins at {oldest}."
+            raise Problem("gpu-unsupported", message)
+
+
 def check_release(gpus: Iterable[Model], version: str) -> None:
     for gpu in gpus:
         needed = gpu.needs(version)

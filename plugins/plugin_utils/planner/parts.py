@@ -54,6 +54,8 @@ class Platform(TypedDict, total=False):
     packaged_gcc: list[int]
     compiler_path: str
     compiler_packages: list[str]
+    cxx_packages: list[str]
+    extra_modules: str
     build_packages: list[str]
     toolkit_packages: list[str]
     kernel_packages: list[str]
@@ -74,8 +76,11 @@ class Common(TypedDict):
     platform: Platform | None
     schedulers: list[str]
     changes: list[str]
+    # False where the driver serves only pods or virtual machines.
+    host_computes: bool
     # All that is needed from outside.
     artifacts: list[Artifact]
     packages: list[str]
+    optional_packages: list[str]
     repositories: list[Repository]
     images: list[str]

@@ -25,7 +25,7 @@ def begin(draft: Draft, keys: Mapping[str, Any], components: Components, only: I
     if draft.node.is_control_plane_only:
         wanted = [component.name for component in components.among(wanted) if component.without_gpus]
     draft.plan["components"] = components.with_implied(wanted)
-    draft.plan.update(settings=without_secrets(draft.settings), schedulers=draft.node.schedulers)
+    draft.plan.update(settings=without_secrets(draft.settings), schedulers=draft.node.schedulers, host_computes=True)
 
 
 def fill(draft: Draft, components: Components, before: Iterable[Step], after: Iterable[Step]) -> None:

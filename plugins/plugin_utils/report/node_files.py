@@ -67,7 +67,7 @@ def new_record(
 
 def node_of(record: Record) -> Node:
     """The node as the planner reads it. The record must have facts."""
-    return Node.from_facts(record["name"], record["facts"] or {}, tuple(record["groups"]))
+    return Node.from_facts(record["name"], record["facts"] or {}, tuple(record["groups"])).ignoring(record["settings"])
 
 
 def file_of(folder: Path, host: str) -> Path:

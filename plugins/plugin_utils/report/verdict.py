@@ -2,11 +2,12 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """The one verdict on a node. `healthy` needs evidence, and a failure stands until it is disproved."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ...module_utils.core.findings import Finding, finding
 from ...module_utils.facts.node import Facts, NodeFacts
+from ..core import known_findings
 from ..core.finding_catalog import completed
 from ..core.purpose import Purpose
 from . import history
@@ -20,12 +21,21 @@ HARMLESS_GAPS = ("MPI", "conda environments", "kernel compiler", "Secure Boot")
 def judged(record: Record, earlier: Record | None) -> Record:
     """The record with its history, and with a finding for whatever else keeps the node from being healthy."""
     known = history.after(record, history.of(earlier))
-    findings = record["findings"] + list(_standing(record, known))
+    findings = record["findings"] + _unless_known(record, _standing(record, known))
     if facts := record["facts"]:
         findings += _lost_gpus(record, known, findings) if facts.get("nvidia_gpus") is not None else []
         if not any(item["severity"] == "error" for item in findings):
             findings += [*_unread(facts["gpu_node"]), *_unproved(record, facts, known)]
-    return {**record, "findings": completed(findings), "history": known}
+    # An error of this run stays one: it has stopped the node.
+    errors = [item for item in completed(findings) if item["severity"] == "error"]
+    others = _unless_known(record, (item for item in completed(findings) if item not in errors))
+    return {**record, "findings": completed(errors + others), "history": known}
+
+
+def _unless_known(record: Record, findings: Iterable[Finding]) -> list[Finding]:
+    gpus = (record["facts"] and record["facts"].get("nvidia_gpus")) or []
+    entries = known_findings.read(record["settings"])
+    return [known_findings.accepted(item, entries, gpus) for item in findings]
 
 
 def status_of(node: Mapping[str, Any]) -> str:
@@ -96,5 +106,8 @@ def _unproved(record: Record, facts: Facts, known: History) -> Iterator[Finding]
         yield finding("not-proved", message, fix="Run the playbook without --check, and to its end.")
     elif "busy" in tried and (known["proved"] or {}).get("driver") != driver:
         yield finding("not-proved", f"Every GPU was busy, and none has ever been proved with driver {driver}.")
+    elif (record["plan"] or {}).get("host_computes") is False and record["purpose"] == Purpose.VERIFY:
+        fix = "Prove them from a pod or a guest."
+        yield finding("not-proved", "The host has no CUDA of its own, so nothing was run on the GPUs.", fix=fix)
     elif changed and not tried and facts.get("nvidia_gpus"):
         yield finding("not-proved", "The run changed the node, and no proof ran afterwards.")

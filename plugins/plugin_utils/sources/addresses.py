@@ -22,12 +22,12 @@ from .python_index import PYPI, fetch_from_index
 
 
 def mirrored(url: str, settings: Settings) -> str:
-    return mirror.mirrored(url, _mirror(settings))
+    return mirror.mirrored(url, mirror_of(settings))
 
 
 def source_arguments(settings: Settings) -> dict[str, Any]:
     """The values for a module's SOURCE_OPTIONS."""
-    address, login = mirror.split_login(_mirror(settings) or "")
+    address, login = mirror.split_login(mirror_of(settings) or "")
     return {
         "proxy": _proxy(settings),
         "no_proxy": settings["gpufleet_proxy_exceptions"],
@@ -98,7 +98,7 @@ def fetch_here(artifact: Artifact, path: Path, settings: Settings) -> None:
 
 def save_image_here(reference: str, architecture: str, path: Path, settings: Settings) -> None:
     with through_proxy(settings):
-        save_image(parse_image(reference), architecture, str(path), _mirror(settings))
+        save_image(parse_image(reference), architecture, str(path), mirror_of(settings))
 
 
 def cached_here(artifact: Artifact, settings: Settings, run_folder: Path) -> Path:
@@ -140,7 +140,7 @@ def _key(text: str) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()
 
 
-def _mirror(settings: Settings) -> str | None:
+def mirror_of(settings: Settings) -> str | None:
     return _address("gpufleet_mirror", settings, ("http", "https", "file"))
 
 

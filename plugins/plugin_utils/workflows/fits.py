@@ -36,7 +36,7 @@ class EmptyHost(Host):
     def which(self, name: str) -> None:
         return None
 
-    def run(self, argv: Sequence[str]) -> Result:
+    def run(self, argv: Sequence[str], patience: float = 1) -> Result:
         return Result(list(argv), NOT_FOUND, "", "")
 
 

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 
 from ...module_utils.core.findings import Finding
 from ..components import ALL
+from ..components.driver import owners
 from ..components.driver.repositories import plan_repositories
+from ..core import known_findings
 from ..core.finding_catalog import completed
 from ..core.purpose import READ_ONLY, Purpose
 from ..planner import host, plan, severity
@@ -15,17 +17,21 @@ from . import drift, uninstall, upgrade
 from .bundle_check import check_bundle
 from .diagnosis import diagnose
 
-BEFORE = (host.plan_platform, host.check_gpus, upgrade.heed_unfinished)
+BEFORE = (owners.narrow_components, host.plan_platform, host.check_gpus, upgrade.heed_unfinished)
 AFTER = (upgrade.plan_upgrade, plan_repositories, host.check_space, check_bundle)
 KEYS = plan.shape(ALL, {**upgrade.SECTIONS, **uninstall.SECTIONS})
 
 
 def make_plan(draft: Draft, only: Iterable[str] | None = None) -> Draft:
     """Fill in draft.plan and draft.findings. A finding of severity error stops the node."""
+    draft.node = draft.node.ignoring(draft.settings)
     plan.begin(draft, KEYS, ALL, only)
     draft.plan["replaces_driver"] = False
+    known = known_findings.read(draft.settings)
     observed = diagnose(draft)
     whole = not any(item["id"] == "facts-incomplete" and item["severity"] == "error" for item in observed)
+    if whole:
+        observed = [known_findings.accepted(item, known, draft.node.gpus) for item in observed]
     if draft.purpose is Purpose.UNINSTALL:
         draft.attempt(host.plan_platform, uninstall.plan_uninstall)
         # It needs no working driver, and must not call a broken node healthy either.
@@ -35,8 +41,10 @@ def make_plan(draft: Draft, only: Iterable[str] | None = None) -> Draft:
     if whole:
         plan.fill(draft, ALL, BEFORE, AFTER)
     planned = completed(draft.findings)
+    refusals = [item for item in planned if item["severity"] == "error"]
     if draft.purpose in READ_ONLY:
         advice = severity.as_advice(planned, observed)
+        observed = [severity.with_obstacles(item, refusals) for item in observed]
         if draft.purpose is not Purpose.DOCTOR:
             observed = [severity.unless_irrelevant(item, draft) for item in observed]
         draft.findings = []
@@ -44,7 +52,9 @@ def make_plan(draft: Draft, only: Iterable[str] | None = None) -> Draft:
             draft.attempt(drift.check_inventory)
         draft.findings = completed(observed + draft.findings + advice)
     else:
-        refused = {item["id"] for item in planned if item["severity"] == "error"}
-        others = [severity.unless_repaired(item, draft) for item in observed if item["id"] not in refused]
+        refused = {item["id"] for item in refusals}
+        others = [
+            severity.unless_repaired(item, draft, ALL, bool(refused)) for item in observed if item["id"] not in refused
+        ]
         draft.findings = completed(planned + others)
     return draft

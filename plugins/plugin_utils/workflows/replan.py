@@ -30,7 +30,7 @@ def replan(
     lost = sorted(name for name, value in saved.items() if value == NOT_SAVED and name not in overrides)
     saved = {name: value for name, value in saved.items() if name not in lost}
     wanted, node = ALL.read_settings({**saved, **overrides}), node_of(record)
-    pins = lock.pins_for(node, wanted, inventory_dir)
+    pins = lock.pins_for(node.ignoring(wanted), wanted, inventory_dir)
     draft = make_plan(
         Draft(node=node, settings=wanted, catalog=Catalog(wanted["gpufleet_catalog"]), purpose=purpose, pins=pins)
     )

@@ -68,7 +68,7 @@ def heed_unfinished(draft: Draft) -> None:
 
 def plan_upgrade(draft: Draft) -> None:
     node, new, kernel = draft.node, draft.plan["driver"], draft.plan["kernel"]
-    if not kernel or "driver" in draft.refused:
+    if not kernel or "driver" in draft.refused or node.driver.get("owner"):
         return
     if not (draft.purpose is Purpose.UPGRADE or (draft.purpose is Purpose.SITE and _site_replaces(draft))):
         return
@@ -180,4 +180,4 @@ def _settings_for(identity: Identity) -> dict[str, Any]:
 
 
 def _without_driver(node: Node) -> Node:
-    return replace(node, driver=unknown(), system={**node.system, "fabric_manager": None})
+    return replace(node, driver=unknown(), system={**node.system, "fabric_manager": None, "imex": None})

@@ -16,6 +16,13 @@
         loop_var: _cuda_toolkit
         label: "{{ _cuda_toolkit.version }}"
 
+    - name: Give each toolkit a g++ that its nvcc accepts
+      ansible.builtin.include_tasks: host_compiler.yml
+      loop: "{{ gpufleet_plan.host_compilers }}"
+      loop_control:
+        loop_var: _cuda_compiler
+        label: "{{ _cuda_compiler.toolkit }}"
+
     - name: Install each missing cuDNN and NCCL
       ansible.builtin.include_tasks: library.yml
       loop: "{{ gpufleet_plan.missing_libraries }}"

@@ -12,7 +12,8 @@
   gpufleet.stack.packages:
     names: "{{ gpufleet_plan.kernel.tool_packages }}"
     component: driver
-    missing: {id: build-tools-missing, message: DKMS or a build tool cannot be had from the node's repositories.}
+    vault: "{{ gpufleet_plan.kernel.vault or omit }}"
+    missing: {id: build-tools-missing, message: DKMS or what it needs cannot be had from the node's repositories.}
   when: gpufleet_plan.kernel.tool_packages | length > 0
 
 - name: Install the compiler that built the kernel

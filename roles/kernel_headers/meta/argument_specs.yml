@@ -25,3 +25,12 @@ argument_specs:
         type: list
         elements: str
         default: []
+      kernel_headers_allow_no_fallback:
+        description: Change the kernel although GRUB cannot boot one just once, as with C(/boot) on software RAID or LVM.
+        type: bool
+        default: false
+      kernel_headers_may_lose_modules:
+        description: Loaded modules of disks, networks and file systems that the new kernel need not have.
+        type: list
+        elements: str
+        default: []

@@ -22,6 +22,7 @@
     names: "{{ gpufleet_plan.kernel.header_packages }}"
     component: driver
     missing: "{{ gpufleet_plan.kernel.headers_missing }}"
+    vault: "{{ gpufleet_plan.kernel.vault or omit }}"
   when: gpufleet_plan.kernel.header_packages | length > 0
 
 - name: Have future kernels come with their headers

@@ -1,10 +1,6 @@
 ---
-# The ledger does not list these packages under the driver: uninstalling it must not take the running kernel away.
-- name: Install the kernel and its headers
-  gpufleet.stack.packages:
-    names: "{{ gpufleet_plan.kernel.switch.packages }}"
-    component: kernel
-    missing: "{{ gpufleet_plan.kernel.switch.missing }}"
+- name: Install the kernel, without making it the one that boots
+  ansible.builtin.import_tasks: install_kernel.yml
 
 - name: Choose it for one boot, so that a reset brings back the default kernel
   gpufleet.stack.default_kernel:

@@ -1,9 +1,9 @@
 ---
-- name: Install what unpacks it, and the InfiniBand tools that NVLink 5 needs
+- name: Install what unpacks it, and the InfiniBand tools and modules that NVLink 5 needs
   gpufleet.stack.packages:
     names: "{{ _nvidia_driver_side.fabric_manager.packages }}"
+    optional: "{{ _nvidia_driver_side.fabric_manager.optional_packages }}"
     component: driver
-  when: _nvidia_driver_side.fabric_manager.packages | length > 0
 
 - name: Install the NVLink subnet manager
   when: _nvidia_driver_side.fabric_manager.nvlsm is not none
@@ -18,7 +18,7 @@
         src: "{{ _nvidia_driver_nvlsm.path }}"
         dest: "{{ _nvidia_driver_side.fabric_manager.path }}-nvlsm"
         component: driver
-        links: {".": /opt/nvidia/nvlsm}
+        links: {".": /opt/nvidia/nvlsm, share/nvidia/nvlsm: /usr/share/nvidia/nvlsm}
 
 - name: Install Fabric Manager at the driver's version
   when: _nvidia_driver_side.fabric_manager.artifact is not none
@@ -37,4 +37,4 @@
           bin: /usr/bin
           etc: /usr/share/nvidia/nvswitch
           share/nvidia/nvswitch: /usr/share/nvidia/nvswitch
-          systemd: /etc/systemd/system
+        units: systemd

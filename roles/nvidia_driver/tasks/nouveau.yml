@@ -11,7 +11,7 @@
     newer_than: [/etc/modprobe.d/gpufleet-nouveau.conf]
 
 - name: Reboot to be rid of them
-  ansible.builtin.include_tasks: reboot.yml
+  ansible.builtin.include_tasks: evict.yml
   vars:
     _nvidia_driver_reboot_reason:
       id: "{{ 'nouveau-bound' if 'nouveau' in gpufleet_plan.driver.evict else 'other-driver-bound' }}"

@@ -7,6 +7,8 @@ gpufleet_components:  # noqa: var-naming[no-role-prefix]
 gpufleet_allow_reboot: false  # noqa: var-naming[no-role-prefix]
 gpufleet_reboot_timeout: 1800  # noqa: var-naming[no-role-prefix]
 gpufleet_package_lock_timeout: 300  # noqa: var-naming[no-role-prefix]
+gpufleet_ignore_gpus: []  # noqa: var-naming[no-role-prefix]
+gpufleet_known_findings: []  # noqa: var-naming[no-role-prefix]
 gpufleet_catalog: {}  # noqa: var-naming[no-role-prefix]
 gpufleet_proxy_exceptions:  # noqa: var-naming[no-role-prefix]
   - localhost

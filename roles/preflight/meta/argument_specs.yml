@@ -34,6 +34,28 @@ argument_specs:
       gpufleet_expected_gpus:
         description: A node with fewer GPUs fails. If it is unset, one with fewer than in its last report gets a warning.
         type: int
+      gpufleet_ignore_gpus:
+        description: Cards that are not ours to plan for or prove, by PCI address or by id, such as C(10de:128b).
+        type: list
+        elements: str
+        default: []
+      gpufleet_known_findings:
+        description: Findings to show as info. Each is an id, or a mapping with C(id) and any of C(reason) and C(gpu).
+        type: list
+        elements: raw
+        default: []
+      gpufleet_add_driver:
+        description: The driver release that the playbook C(add_release) adds, with its Fabric Manager.
+        type: str
+      gpufleet_add_cuda:
+        description: The CUDA update that C(add_release) adds, such as C(13.5.1).
+        type: str
+      gpufleet_add_cudnn:
+        description: The cuDNN release that C(add_release) adds, such as C(9.10.2).
+        type: str
+      gpufleet_catalog_file:
+        description: The file of variables in which C(add_release) keeps C(gpufleet_catalog).
+        type: str
       gpufleet_catalog:
         description: Entries to merge over the shipped catalog, for a newer release or a file of your own.
         type: dict

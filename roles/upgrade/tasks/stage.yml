@@ -18,7 +18,10 @@
   when: gpufleet_plan.upgrade.phase is none
   block:
     - name: Install the new kernel, without making it the one that boots
-      ansible.builtin.include_tasks: stage_kernel.yml
+      ansible.builtin.include_role:
+        name: gpufleet.stack.kernel_headers
+        tasks_from: install_kernel
+        rolespec_validate: false
       when: gpufleet_plan.upgrade.work.kernel is not none
 
     - name: Install what a build needs

@@ -9,9 +9,9 @@
   ansible.builtin.include_tasks: swap_driver.yml
   when: gpufleet_plan.upgrade.work.swaps
 
-- name: Boot the other kernel
+- name: Boot the new kernel
   ansible.builtin.include_tasks: swap_kernel.yml
-  when: gpufleet_plan.upgrade.work.kernel is not none
+  when: gpufleet_plan.upgrade.work.kernel is not none and _upgrade_side == 'new'
 
 - name: Load the driver
   ansible.builtin.include_role:

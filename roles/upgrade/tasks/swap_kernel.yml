@@ -26,6 +26,11 @@
     - name: See which kernel came up
       gpufleet.stack.observe:
 
+    - name: Clear the choice, where GRUB could not
+      gpufleet.stack.default_kernel:
+        release: "{{ ansible_facts.gpufleet_facts.gpu_node.kernel.release }}"
+        once: true
+
     - name: Fail if it is another one
       gpufleet.stack.refuse:
         id: kernel-update-blocked

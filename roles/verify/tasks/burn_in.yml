@@ -13,6 +13,7 @@
 
 - name: Burn in every idle GPU
   gpufleet.stack.gpu_burn_in:
+    ignore_gpus: "{{ gpufleet_plan.settings.gpufleet_ignore_gpus }}"
     seconds: "{{ gpufleet_plan.settings.verify_burn_in_seconds }}"
     memory_percent: "{{ gpufleet_plan.settings.verify_burn_in_memory_percent }}"
     peer_percent: "{{ gpufleet_plan.settings.verify_burn_in_peer_percent }}"

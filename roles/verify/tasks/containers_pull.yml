@@ -14,6 +14,7 @@
 
 - name: Run a kernel in each engine
   gpufleet.stack.container_check:
+    ignore_gpus: "{{ gpufleet_plan.settings.gpufleet_ignore_gpus }}"
     image: "{{ gpufleet_plan.containers.proof.image }}"
     engines: "{{ gpufleet_plan.containers.proof.engines }}"
     timeout: "{{ gpufleet_plan.settings.verify_timeout }}"

@@ -24,7 +24,7 @@
 
     - name: Prove the GPUs on the host
       ansible.builtin.import_tasks: host.yml
-      when: ansible_facts.gpufleet_facts.nvidia_gpus | length > 0
+      when: ansible_facts.gpufleet_facts.nvidia_gpus | length > 0 and gpufleet_plan.host_computes
 
     - name: Prove the GPUs in containers
       ansible.builtin.include_tasks: containers.yml

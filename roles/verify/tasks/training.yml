@@ -2,6 +2,7 @@
 # Every proof runs even if another has failed. The report fails the node by what is recorded.
 - name: Compute with TensorFlow on every GPU, in each environment
   gpufleet.stack.tensorflow_check:
+    ignore_gpus: "{{ gpufleet_plan.settings.gpufleet_ignore_gpus }}"
     prefix: "{{ item.path }}"
     load_seconds: "{{ gpufleet_plan.settings.tensorflow_wheel_load_seconds }}"
     mixed_precision: "{{ gpufleet_plan.settings.tensorflow_wheel_mixed_precision }}"
@@ -47,6 +48,7 @@
 
     - name: Compute with the image's TensorFlow on its GPUs
       gpufleet.stack.tensorflow_check:
+        ignore_gpus: "{{ gpufleet_plan.settings.gpufleet_ignore_gpus }}"
         image: "{{ gpufleet_plan.jupyter.image }}"
         engine: "{{ gpufleet_plan.jupyter.engine }}"
         gpus: "{{ gpufleet_plan.jupyter.gpus }}"

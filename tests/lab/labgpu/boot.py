@@ -14,7 +14,7 @@ from .views import VIEWS
 
 SYSTEM_COMMANDS = {
     "/usr/bin": "dmesg grub-editenv labgpu lsinitramfs lsmod mokutil",
-    "/usr/sbin": "grub-reboot grub-set-default insmod lsmod modprobe rmmod update-grub update-initramfs",
+    "/usr/sbin": "grub-probe grub-reboot grub-set-default insmod lsmod modprobe rmmod update-grub update-initramfs",
 }
 MOUNTS = {
     "pci": "/sys/bus/pci",

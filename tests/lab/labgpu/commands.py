@@ -10,6 +10,7 @@ COMMANDS = {
     "cuda-installer": "cuda_installer.main",
     "dmesg": "system.dmesg",
     "grub-editenv": "system.grub_editenv",
+    "grub-probe": "system.grub_probe",
     "grub-reboot": "system.grub_reboot",
     "grub-set-default": "system.grub_set_default",
     "insmod": "kmod.insmod",

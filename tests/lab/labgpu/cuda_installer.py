@@ -21,6 +21,10 @@ NEWEST_GCC = (
 )
 
 
+def newest_gcc(release):
+    return next((gcc for last, gcc in NEWEST_GCC if release <= last), 15)
+
+
 def parse(arguments, release):
     known = COMMON.split()
     known += ["installpath=", "defaultroot=", "librarypath=", "no-man-page"] if release >= (10, 1) else ["verbose"]
@@ -46,7 +50,7 @@ def check(options, release, log):
             raise Exit("./cuda-installer: error while loading shared libraries: libxml2.so.2", 127) from None
     if "override" not in options:
         status, found = call("gcc", "-dumpversion")
-        newest = next((gcc for last, gcc in NEWEST_GCC if release <= last), 15)
+        newest = newest_gcc(release)
         if status or numbers(found)[0] > newest:
             write(log, "[ERROR]: %s\n" % ("Missing gcc" if status else "unsupported compiler version: " + found))
             raise Exit(" Failed to verify gcc version. See log at %s for details." % log)

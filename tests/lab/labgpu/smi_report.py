@@ -169,7 +169,7 @@ def _element(name, value, depth):
 def _fabric(state):
     if not state["nvswitches"]:
         return {"state": "N/A", "status": "N/A"}
-    if fabric_is_up():
+    if fabric_is_up(state["fabric_seconds"]):
         return {"state": "Completed", "status": "Success"}
     return {"state": "In Progress", "status": "N/A"}
 

@@ -91,8 +91,10 @@ def jobs_on(state, gpu):
     return [holder for holder in state["holders"] if device in holder["devices"] and holder["name"] not in DAEMONS]
 
 
-def fabric_is_up():
-    return os.path.lexists(UNITS + "/invocation:nvidia-fabricmanager.service")
+def fabric_is_up(seconds=0):
+    """The GPUs register so many seconds after the service has started."""
+    started = UNITS + "/invocation:nvidia-fabricmanager.service"
+    return os.path.lexists(started) and time.time() >= os.lstat(started).st_mtime + seconds
 
 
 def kernel_log(text):

@@ -81,7 +81,15 @@ def _grub_environment(**changes):
     return values
 
 
+def grub_probe(arguments):
+    print(
+        {"--target=abstraction": "diskfilter\nmdraid1x" * read()["boot_on_raid"], "--target=fs": "ext2"}[arguments[0]]
+    )
+
+
 def grub_reboot(arguments):
+    if read()["boot_on_raid"]:
+        print("WARNING: Detected GRUB environment block on diskfilter device")
     _grub_environment(next_entry=arguments[-1])
 
 
@@ -104,7 +112,7 @@ def kernel_to_boot():
     environment = _grub_environment()
     default = re.findall(r'set default="(.*)"', slurp("/boot/grub/grub.cfg", 'set default="0"'))[-1]
     entry = environment.get("next_entry") or default.replace("${saved_entry}", environment.get("saved_entry", ""))
-    if environment.get("next_entry"):
+    if environment.get("next_entry") and not read()["boot_on_raid"]:
         _grub_environment(next_entry="")
     kernels = installed_kernels()
     named = [release for release in kernels if ">" in entry and release in entry]

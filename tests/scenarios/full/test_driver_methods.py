@@ -46,6 +46,7 @@ def first(lab, nodes):
 def assert_fabric_is_up(node, run):
     assert [proof["status"] for proof in run.node(node.name)["proofs"]] == ["passed"] * 2, run.findings(node.name)
     assert node.output("nv-fabricmanager --version").endswith(VERSION)
+    assert node.output("nvidia-smi --query-gpu=persistence_mode --format=csv,noheader").split() == ["Enabled"] * 2
     for name in SERVICES:
         assert node.succeeds(
             f"systemctl is-active {name} && test -e /etc/systemd/system/multi-user.target.wants/{name}.service"
@@ -59,7 +60,7 @@ def assert_only_packages(node):
         "/var/lib/nvidia/log",
         "/usr/bin/nvidia-uninstall",
         "/opt/gpufleet/fabric*",
-        "/etc/systemd/system/nvidia-*",
+        "/etc/systemd/system/nvidia-*.service",
     ):
         assert not node.succeeds(f"ls -d {path}")
 
@@ -68,6 +69,7 @@ def assert_only_the_runfile(node):
     assert node.output(INSTALLED) == ""
     assert node.output("readlink /usr/bin/nv-fabricmanager").startswith(f"/opt/gpufleet/fabricmanager-{VERSION}/")
     assert VERSION in node.read("/var/lib/nvidia/log")
+    assert node.output("find /etc/systemd/system -name gpufleet.conf -o -lname '/opt/*'") == ""
     assert not node.succeeds("test -e /etc/apt/preferences.d/gpufleet-nvidia-driver")
 
 

@@ -78,6 +78,25 @@ def test_centos_comes_from_the_vault_and_its_own_files_stay(lab, nodes, first):
     assert "mirrorlist" in nodes["matching"].run("yum makecache", check=False).stderr
 
 
+def test_headers_that_have_left_the_repositories_come_from_the_vault(own_lab):
+    lab = own_lab
+    enterprise.publish(lab)
+    node = enterprise.fleet(lab, {"behind": enterprise.rocky9_behind(lab)})["behind"]
+    wanted = {"gpufleet_components": ["driver"]}
+    vault = lab.server.path(enterprise.VAULT_9)
+    vault.rename(lab.folder / "vault")
+    run = lab.playbook("site.yml", wanted, program=controllers.oldest())
+    assert enterprise.VAULT_9 in " ".join(run.findings("behind", "error")["kernel-headers-missing"]["evidence"]), run
+    (lab.folder / "vault").rename(vault)
+    run = lab.playbook("site.yml", wanted, program=controllers.oldest())
+    assert run.rc == 0, run
+    release = enterprise.STOCK_9.release
+    assert node.output("rpm -q kernel kernel-devel-matched").split() == [
+        f"kernel-{release}",
+        f"kernel-devel-matched-{release}",
+    ]
+
+
 def test_the_rpms_are_held_at_one_version(nodes, first):
     node = nodes["rocky"]
     node.run("dnf --assumeyes upgrade --exclude='kernel*'")

@@ -86,6 +86,16 @@ def test_a_second_run_changes_nothing_and_needs_no_network(lab, first):
     assert len(lab.server.requests) == asked
 
 
+def test_site_mends_a_partial_list_of_peers_and_a_broken_horovod(lab, first):
+    lab.nodes["b"].run("rm /etc/gpufleet/mpi/peers.json /opt/gpufleet/envs/tf1/lib/*/*/horovod/tensorflow/mpi_lib*")
+    assert "horovod-not-loadable" in lab.playbook("playbooks/doctor.yml", limit="b").findings("b")
+    alone = lab.playbook("site.yml", args=["--skip-tags", "verify"], limit="b")
+    assert "mpi-peers-partial" in alone.findings("b"), alone
+    together = lab.playbook("site.yml", args=["--tags", "horovod"])
+    assert not {"mpi-peers-partial", "horovod-not-loadable"} & set(together.findings("b")), together
+    assert horovod_proof(together, "b")["status"] == "passed"
+
+
 def test_the_modules_examples_run_as_far_as_simulated_gpus_allow(lab, first):
     run = lab.playbook(examples.needing("builds", "gpu_nodes"))
     assert run.rc == 0, run

@@ -41,6 +41,8 @@ def test_a_job_runs_to_its_end_and_another_admins_drain_stays(lab):
     working.run(f"sbatch --output=/dev/null --wrap='{JOB}'")
     working.wait_for("squeue --noheader --states=running | grep -q .", timeout=300)
 
+    sent_on = lab.playbook("site.yml", {"gpufleet_components": ["driver"], "nvidia_driver_version": NEW})
+    assert list(sent_on.findings("parked", "error")) == ["upgrade-required"], sent_on
     run = start_upgrade(lab, NEW)
     working.wait_for(f"{STATE} | grep -q 'draining gpufleet upgrade'", timeout=1200)
     time.sleep(5)
@@ -48,6 +50,7 @@ def test_a_job_runs_to_its_end_and_another_admins_drain_stays(lab):
     run.wait()
 
     assert run.rc == 0, run
+    assert "upgrade-required" not in run.findings("parked")
     assert working.read("/run/ended").strip() == OLD
     assert loaded(working) == loaded(parked) == NEW
     assert working.output(STATE).startswith("idle")

@@ -204,3 +204,9 @@ def test_a_flood_of_xids_stays_small_and_hides_no_other():
     facts = kernel_log.parse("NVRM: Xid (PCI:0000:01:00): 48, x\n" + "NVRM: Xid (PCI:0000:01:00): 13, x\n" * 5000)
     assert len(facts["xids"]) == 1 + kernel_log.MAX_REPEATS
     assert [(event["code"], event["count"]) for event in facts["kernel_events"]] == [(48, 1), (13, 5000)]
+
+
+def test_nvidia_smi_gets_more_time_on_a_node_with_many_gpus(make):
+    one, eight = make(), make(gpus=["A100"] * 8)
+    one.facts(), eight.facts()
+    assert (one.patience["/usr/bin/nvidia-smi"], eight.patience["/usr/bin/nvidia-smi"]) == (1, 4)

@@ -58,7 +58,10 @@ def test_a_mismatch_that_survives_a_reboot_is_a_mixed_installation(make):
 
 
 def test_two_installers_on_a_working_node_are_a_warning(make):
-    assert make(method="mixed").verdict() == ["warning driver-installs-mixed"]
+    node = make(method="mixed")
+    assert node.verdict() == ["info driver-installs-mixed"]
+    node.packages["nvidia-driver"] = OLDER + "-1"
+    assert node.verdict() == ["warning driver-installs-mixed"]
     assert make(files={f"{LIBRARIES}/libnvidia-ml.so.{OLDER}": ""}).verdict() == ["warning driver-installs-mixed"]
 
 

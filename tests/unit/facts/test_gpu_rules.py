@@ -62,11 +62,12 @@ def test_a_branch_that_lacks_the_gpu(make, model, driver, needs):
     assert needs in node.text()
 
 
-def test_a_gpu_older_than_the_table_is_judged_by_the_log(make):
-    node = make(gpus=[unbound("K80", device="06d1"), "V100"])
+def test_a_card_older_than_every_driver_is_unsupported_unless_it_only_sits_beside_others(make):
+    fermi = unbound("K80", device="06d1")
+    assert make(gpus=[fermi], driver=None).verdict() == ["error gpu-unsupported"]
+    node = make(gpus=[fermi, "V100"])
     node.log("NVRM:  supported through the NVIDIA 390.xx Legacy drivers. Please")
-    assert node.verdict() == ["error driver-unsupported-gpu"]
-    assert "branch 390" in node.text()
+    assert node.verdict() == ["info gpu-left-out"]
 
 
 @pytest.mark.parametrize(

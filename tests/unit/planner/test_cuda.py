@@ -89,3 +89,35 @@ def test_cudnn_fits_the_gpu(gpu, cuda, cudnn):
 def test_a_library_that_does_not_fit_is_refused():
     assert "V100" in refused(node_of(), "cuda-unsupported-gpu", cuda_cudnn_version="9.25")
     assert "CUDA 12.9.1" in refused(node_of(), "version-unknown", cuda_cudnn_version="8.2")
+
+
+TRIXIE = {"os_release": ("debian", "13", "trixie"), "gcc": "14.2.0", "kernel_gcc": "14.2.0", "glibc": "2.41"}
+NOBLE = {"os_release": ("ubuntu", "24.04", "noble"), "gcc": "13.2.0", "kernel_gcc": "13.2.0", "glibc": "2.39"}
+RESOLUTE = {"os_release": ("ubuntu", "26.04", "resolute"), "gcc": "15.2.0", "kernel_gcc": "15.2.0", "glibc": "2.43"}
+
+
+def test_a_toolkit_that_glibc_allows_comes_first_and_any_other_is_named():
+    plan = accepted(node_of(gpus=["H100"], driver="580.178.04", **RESOLUTE))
+    assert plan["cuda"]["version"].startswith("13.4") and "libxml2-16" in plan["toolkits"][0]["packages"]
+    draft = planned(node_of(gpus=["V100"], **TRIXIE))
+    (warning,) = [item for item in draft.findings if item["severity"] == "warning"]
+    assert warning["id"] == "cuda-glibc-too-new" and "glibc 2.41" in warning["message"]
+    assert (draft.plan["cuda"]["version"], draft.plan["proved_toolkits"]) == ("12.9.1", [])
+
+
+def test_nvcc_gets_the_newest_packaged_compiler_that_it_accepts():
+    plan = accepted(node_of(gpus=["H100"], **NOBLE), nvidia_driver_version="535")
+    (compiler,) = plan["host_compilers"]
+    assert (compiler["packages"], compiler["gcc"]) == (["g++-12"], "/usr/bin/gcc-12")
+    assert plan["proved_toolkits"] == [{"path": "/usr/local/cuda-12.2", "targets": ["9.0"]}]
+
+
+def test_without_such_a_compiler_there_is_a_warning_and_no_proof():
+    draft = planned(node_of(), cuda_version="11.3")
+    assert [item["id"] for item in draft.findings if item["severity"] == "warning"] == ["cuda-compiler-too-new"]
+    assert draft.plan["proved_toolkits"] == []
+
+
+def test_another_tools_toolkit_is_not_asked_to_compile():
+    plan = accepted(node_of(driver="580.178.04", cuda="12.2.2", **NOBLE))
+    assert plan["host_compilers"] == plan["proved_toolkits"] == []

@@ -16,10 +16,10 @@ def choice(plan):
 @pytest.mark.parametrize(
     ("options", "version", "flavor", "cuda"),
     [
-        ({"gpus": ["V100"]}, "580.196.07", "proprietary", "12.9.1"),
-        ({"gpus": ["V100", "H100"]}, "580.196.07", "proprietary", "12.9.1"),
+        ({"gpus": ["V100"]}, "580.196.11", "proprietary", "12.9.1"),
+        ({"gpus": ["V100", "H100"]}, "580.196.11", "proprietary", "12.9.1"),
         ({"gpus": ["K80"]}, "470.256.02", "proprietary", "11.4.4"),
-        ({"gpus": ["B200"]}, "620.70.06", "open", "13.3.0"),
+        ({"gpus": ["B200"]}, "620.70.10", "open", "13.4.1"),
         ({"gpus": ["H100"], "nvswitches": 4}, "595.91.07", "open", "13.2.1"),
         ({"gpus": ["V100"], "kernel": "3.10.0-1160.el7.x86_64", **CENTOS7}, "550.163.01", "proprietary", "12.4.1"),
     ],
@@ -44,14 +44,14 @@ def test_a_bare_node_gets_the_newest_that_fits(options, version, flavor, cuda):
         (["T4"], {"nvidia_driver_version": 470, "nvidia_driver_flavor": "open"}, "proprietary-modules-required", "470"),
         (["V100"], {"nvidia_driver_version": "580.196.7"}, "version-unknown", "nearest is 580.196.07"),
         (["V100"], {"nvidia_driver_version": "latest"}, "version-unknown", "latest"),
-        (["V100"], {"nvidia_driver_version": "570.195.03"}, "checksum-missing", "570.195.03"),
+        (["T4"], {"nvidia_driver_version": "595.112.13"}, "checksum-missing", "595.112.13"),
     ],
 )
 def test_what_cannot_work_is_refused(gpus, variables, kind, said):
     assert said in refused(node_of(gpus=gpus), kind, **variables)
 
 
-@pytest.mark.parametrize(("typed", "version"), [(580, "580.196.07"), (550.12, "550.120"), ("440.64.00", "440.64.00")])
+@pytest.mark.parametrize(("typed", "version"), [(580, "580.196.11"), (550.12, "550.120"), ("440.64.00", "440.64.00")])
 def test_a_version_may_be_typed_without_quotes(typed, version):
     assert accepted(node_of(), nvidia_driver_version=typed)["driver"]["version"] == version
 
@@ -67,7 +67,7 @@ def test_a_working_node_is_left_exactly_as_it_is(method, wanted):
 
 def test_only_upgrade_moves_a_node_within_its_branch():
     plan = accepted(node_of(driver="580.95.05"), purpose="upgrade", nvidia_driver_version=580)
-    assert choice(plan) == ("580.196.07", "proprietary", "install")
+    assert choice(plan) == ("580.196.11", "proprietary", "install")
 
 
 def test_a_pin_holds_a_branch_but_yields_to_a_named_release():
@@ -90,7 +90,7 @@ def test_a_broken_node_is_repaired_at_its_own_version(tmp_path):
 def test_a_driver_that_cannot_drive_the_gpu_is_replaced(tmp_path):
     node = FakeNode(tmp_path, driver="595.84", flavor="open")
     node.unload_driver()
-    assert choice(accepted(node.node())) == ("580.196.07", "proprietary", "install")
+    assert choice(accepted(node.node())) == ("580.196.11", "proprietary", "install")
 
 
 def test_a_job_stops_a_swap_but_the_drivers_own_daemon_does_not(tmp_path):
@@ -128,7 +128,7 @@ def test_the_package_method_names_every_package_at_one_version():
 
 def test_nvswitch_refuses_a_driver_without_a_fabric_manager():
     node = node_of(gpus=["H100"], nvswitches=4)
-    assert "580.196.07" in refused(node, "fabric-manager", nvidia_driver_version="580.196.07")
+    assert "580.196.11" in refused(node, "fabric-manager", nvidia_driver_version="580.196.11")
     assert accepted(node, nvidia_driver_version=580)["fabric_manager"]["version"] == "580.178.04"
 
 

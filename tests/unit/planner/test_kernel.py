@@ -1,5 +1,7 @@
 """Headers, compiler, EPEL and signing for the driver's build."""
 
+import re
+
 import pytest
 from unit.fake_node import FakeNode, node_of
 from unit.planning import accepted, refused
@@ -72,3 +74,37 @@ def test_the_sites_kernel_needs_consent_and_an_idle_node(tmp_path):
     assert switch["packages"] == ["linux-image-6.1.0-30-amd64", "linux-headers-6.1.0-30-amd64"]
     node.start_process(71, "train", "/dev/nvidia0")
     refused(node.node(), "gpu-in-use", gpufleet_allow_reboot=True, **wanted)
+
+
+def test_a_new_kernel_comes_with_the_twins_of_the_running_ones_packages():
+    old, new = "6.8.0-51-generic", "6.8.0-60-generic"
+    names = [f"linux-{kind}-{old}" for kind in ("modules", "modules-extra", "tools")]
+    node = node_of(os_release=("ubuntu", "24.04", "noble"), kernel=old, packages=dict.fromkeys(names, "1"))
+    switch = accepted(node, kernel_headers_release=new, gpufleet_allow_reboot=True)["kernel"]["switch"]
+    assert switch["optional_packages"] == [name.replace(old, new) for name in names]
+
+
+def grace(**packages):
+    installed = dict.fromkeys(("kernel-64k-core", "kernel-64k-modules-extra"), "5.14.0-427.13.1.el9_4") | packages
+    options = {"os_release": ("rocky", "9.5", ""), "kernel_gcc": "11.4.1", "gcc": "11.4.1", "headers": False}
+    node = node_of(kernel="5.14.0-427.13.1.el9_4.aarch64+64k", packages=installed, **options)
+    node.kernel["package"], node.os["architecture"] = "kernel-64k-core", "aarch64"
+    return node
+
+
+def test_dkms_gets_matched_headers_for_every_installed_kind_of_kernel_from_that_kernels_own_vault():
+    kernel = accepted(grace(**{"kernel-core": "5.14.0-503.14.1.el9_5"}), gpufleet_components=["driver"])["kernel"]
+    assert kernel["tool_packages"][-2:] == [
+        "kernel-devel-matched-5.14.0-503.14.1.el9_5.aarch64",
+        "kernel-64k-devel-matched-5.14.0-427.13.1.el9_4.aarch64",
+    ]
+    points = [re.search(r"rocky/([\d.]+)/AppStream/aarch64/", url)[1] for url in kernel["vault"]["files"].values()]
+    assert points == ["9.4", "9.5", "9.4"]
+
+
+def test_a_64k_kernel_can_be_asked_for():
+    wanted = {"kernel_headers_release": "5.14.0-503.el9.aarch64+64k", "gpufleet_allow_reboot": True}
+    switch = accepted(grace(), gpufleet_components=["driver"], **wanted)["kernel"]["switch"]
+    assert switch["packages"] + switch["optional_packages"] == [
+        f"kernel-64k{part}-5.14.0-503.el9.aarch64" for part in ("", "-devel", "-modules-extra")
+    ]

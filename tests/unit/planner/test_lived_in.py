@@ -11,7 +11,7 @@ from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import setting
 from unit.fake_node import FakeNode, node_of
 from unit.planning import accepted, errors, planned, refused
 
-OLD, NEW = "580.178.04", "580.196.07"
+OLD, NEW = "580.178.04", "580.196.11"
 UNIT = "/etc/systemd/system/nvidia-persistenced.service"
 UNINSTALL = {"purpose": "uninstall", "gpufleet_allow_uninstall": True}
 OFF_BUS = "NVRM: Xid (PCI:0000:3d:00): 79, pid=1, GPU has fallen off the bus."

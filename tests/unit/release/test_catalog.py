@@ -118,5 +118,5 @@ def test_a_runfile_gets_its_sha256_only_if_its_md5_is_nvidias(add_release):
 
 
 def test_a_release_that_is_not_published_is_refused(add_release):
-    with pytest.raises(SystemExit, match="no checksum"):
+    with pytest.raises(SystemExit, match="has no driver 580.999"):
         add_release("driver", "580.999", {}, "drivers.yml")

@@ -45,10 +45,10 @@ def outcome(node):
 
 
 EXAMPLES = {
-    "workstation.ini": {"workstation": ["620.70.06", "13.3.0"]},
-    "mixed_fleet": {"v100-01": ["580.196.07", "12.9.1"], "h100-01": ["580.196.07", "12.9.1"]},
-    "kubernetes.yml": {"control": [None, None], "h100-01": ["620.70.06", None]},
-    "tensorflow1_horovod.yml": {"train-01": ["580.196.07", "12.9.1"]},
+    "workstation.ini": {"workstation": ["620.70.10", "13.4.1"]},
+    "mixed_fleet": {"v100-01": ["580.196.11", "12.9.1"], "h100-01": ["580.196.11", "12.9.1"]},
+    "kubernetes.yml": {"control": [None, None], "h100-01": ["620.70.10", None]},
+    "tensorflow1_horovod.yml": {"train-01": ["580.196.11", "12.9.1"]},
     "centos7_v100.yml": {"centos7": ["440.64.00", "10.2.89"]},
     # No bundle stands at the example's path, and that is all that stops the node.
     "air_gap.ini": {"v100-01": ["bundle-unusable"]},

@@ -30,7 +30,7 @@ def test_an_upgrade_within_a_branch_brings_the_driver_to_roll_back_to():
     needs = needs_of({"nvidia_driver_version": "580"}, a={"driver": "580.178.04"})
     assert sorted(item["name"] for item in needs.artifacts) == [
         "NVIDIA-Linux-x86_64-580.178.04.run",
-        "NVIDIA-Linux-x86_64-580.196.07.run",
+        "NVIDIA-Linux-x86_64-580.196.11.run",
     ]
 
 
@@ -59,8 +59,8 @@ def made(web, tmp_path):
     file = {"url": url, "sha256": hashlib.sha256(b"driver").hexdigest()}
     variables = {
         "gpufleet_components": ["driver"],
-        "nvidia_driver_version": "580.196.07",
-        "gpufleet_catalog": {"drivers": {"580.196.07": {"files": {"x86_64": file}}}},
+        "nvidia_driver_version": "580.196.11",
+        "gpufleet_catalog": {"drivers": {"580.196.11": {"files": {"x86_64": file}}}},
         "gpufleet_bundle": str(tmp_path / "bundle"),
         "bundle_controller": False,
     }
@@ -111,7 +111,7 @@ def test_a_manifest_saved_on_windows_serves(made, tmp_path):
 
 
 def installed(*components, **system):
-    node = node_of(driver="580.196.07")
+    node = node_of(driver="580.196.11")
     return dataclasses.replace(node, system={**node.system, "ledger": {name: {} for name in components}, **system})
 
 

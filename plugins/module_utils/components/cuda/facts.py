@@ -3,7 +3,7 @@
 """The fact cuda: the toolkits on disk. The "CUDA Version" of nvidia-smi belongs to the driver, and is not used."""
 
 import re
-from typing import List, Optional, cast
+from typing import Dict, List, Optional, cast
 
 from ...core.findings import Finding
 from ...core.typed import TypedDict
@@ -11,6 +11,7 @@ from ...core.versions import version_key
 from ...system import libraries
 from ...system.host import Host
 from ...system.installer_log import explain_cuda
+from . import host_compiler
 
 DEFAULT = "/usr/local/cuda"
 # The cuda role keeps this file in a toolkit until its installation has ended.
@@ -32,6 +33,8 @@ class FoundToolkit(TypedDict):
 class Cuda(TypedDict):
     toolkits: List[FoundToolkit]
     without_nvcc: List[str]
+    # By toolkit, the gcc that we have given its nvcc.
+    compilers: Dict[str, str]
     default: Optional[str]
     default_path: Optional[str]
     default_link: Optional[str]
@@ -42,7 +45,9 @@ class Cuda(TypedDict):
 
 
 def unknown() -> Cuda:
-    return cast(Cuda, dict(dict.fromkeys(Cuda.__annotations__), toolkits=[], without_nvcc=[], libraries=[]))
+    return cast(
+        Cuda, dict(dict.fromkeys(Cuda.__annotations__), toolkits=[], without_nvcc=[], compilers={}, libraries=[])
+    )
 
 
 def collect(host: Host) -> Cuda:
@@ -56,6 +61,7 @@ def collect(host: Host) -> Cuda:
     return {
         "toolkits": sorted(toolkits, key=lambda toolkit: version_key(toolkit["version"])),
         "without_nvcc": [toolkit["path"] for toolkit in toolkits if not host.exists(toolkit["path"] + "/bin/nvcc")],
+        "compilers": {path: host_compiler.given(host, path) for path in versions if host_compiler.given(host, path)},
         "default": default,
         "default_path": host.resolve(DEFAULT) if default else None,
         "default_link": host.resolve(DEFAULT) if host.exists(DEFAULT) else None,

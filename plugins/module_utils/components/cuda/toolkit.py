@@ -5,6 +5,7 @@
 import contextlib
 import glob
 import os
+import re
 from typing import Any, Dict, Iterable, List
 
 from ...core import trees
@@ -131,9 +132,18 @@ def _run_installer(src: str, version: str, path: str, timeout: int, lock: int) -
             os.unlink(log)
     with scratch_folder("cuda") as folder:
         # Up to 10.0 the installer is Perl that expects its own folder on the search path, as before Perl 5.26.
-        environment = {"TMPDIR": folder, "PERL5LIB": "."}
+        environment = {"TMPDIR": folder, "PERL5LIB": ".", **_old_libxml2(folder)}
         argv = ["env", "-u", "DISPLAY", "-u", "SUDO_USER", "sh", src] + installer_flags(version, path, folder)
         return run(argv, timeout, environment, cwd=folder, pass_fds=[lock])
+
+
+def _old_libxml2(folder: str) -> Dict[str, str]:
+    """The installer asks for libxml2.so.2. Where only its successor is packaged, the installer alone gets that."""
+    known = dict(re.findall(r"(libxml2\.so\.\d+) \([^)]*64[^)]*\) => (.+)", run(["ldconfig", "-p"]).stdout))
+    if not known or "libxml2.so.2" in known:
+        return {}
+    os.symlink(known[max(known)], folder + "/libxml2.so.2")
+    return {"LD_LIBRARY_PATH": folder}
 
 
 def _explained(version: str, result: Result, nvcc: Result) -> Problem:

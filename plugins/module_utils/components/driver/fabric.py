@@ -3,15 +3,22 @@
 """NVSwitches and the service that they need."""
 
 import re
+import time
 from typing import Any, Dict, Optional
 
 from ...core.typed import TypedDict
+from ...gpu import smi
 from ...gpu.models import model_of
 from ...system import packages, pci, processes
 from ...system.host import Host
 
 PROGRAM = "nv-fabricmanager"
 PACKAGE = re.compile(r"nvidia-fabric-?manager(?:-\d+)?$")
+IMEX_PACKAGE = re.compile(r"nvidia-imex(?:-\d+)?$")
+SETTINGS = "/usr/share/nvidia/nvswitch/fabricmanager.cfg"
+WAITING = ("In Progress", "Not Started")
+REGISTER_SECONDS = 240
+_VERSION = re.compile(r"\d{3}(?:\.\d+)+")
 
 
 class NvSwitch(TypedDict):
@@ -22,13 +29,43 @@ class NvSwitch(TypedDict):
 class FabricManager(TypedDict):
     version: Optional[str]
     active: bool
+    # In this mode the fabric waits until a hypervisor activates a partition.
+    shared: bool
+
+
+class Imex(TypedDict):
+    version: Optional[str]
 
 
 def collect(host: Host) -> Dict[str, Any]:
     on_pci = not all(map(pci.is_for_a_guest, pci.switches(host)))
     needs_nvlsm = _has_managed_switch(host)
     present = on_pci or needs_nvlsm or bool(host.names_in("/proc/driver/nvidia-nvswitch/devices"))
-    return {"nvswitch": {"present": present, "needs_nvlsm": needs_nvlsm}, "fabric_manager": _fabric_manager(host)}
+    switches = {"present": present, "needs_nvlsm": needs_nvlsm}
+    return {"nvswitch": switches, "fabric_manager": _fabric_manager(host), "imex": _imex(host)}
+
+
+def wait_until_registered(seconds: float = REGISTER_SECONDS) -> None:
+    """The GPUs join the fabric some time after the service has started. If they never do, the examination says so."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline and not _is_shared(Host()):
+        gpus = (smi.query(Host())["report"] or {}).get("gpus", ())
+        if not any(gpu["fabric_state"] in WAITING for gpu in gpus):
+            return
+        time.sleep(2)
+
+
+def _is_shared(host: Host) -> bool:
+    return bool(re.search(r"^\s*FABRIC_MODE\s*=\s*[12]", host.read(SETTINGS) or "", re.M))
+
+
+def _imex(host: Host) -> Optional[Imex]:
+    packaged = [version for name, version in packages.database(host).versions.items() if IMEX_PACKAGE.match(name)]
+    program = host.which("nvidia-imex")
+    if not packaged and not program:
+        return None
+    version = _VERSION.search(" ".join(packaged) or host.run(["nvidia-imex", "--version"]).stdout)
+    return {"version": version.group() if version else None}
 
 
 def _has_managed_switch(host: Host) -> bool:
@@ -50,5 +87,5 @@ def _fabric_manager(host: Host) -> Optional[FabricManager]:
     active = processes.is_running(host, PROGRAM)
     if not (program or packaged or active):
         return None
-    version = re.search(r"\d{3}(?:\.\d+)+", " ".join([said] + packaged))
-    return {"version": version.group() if version else None, "active": active}
+    version = _VERSION.search(" ".join([said] + packaged))
+    return {"version": version.group() if version else None, "active": active, "shared": _is_shared(host)}

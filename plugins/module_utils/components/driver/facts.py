@@ -28,6 +28,7 @@ COMPANION_PACKAGE = re.compile(
     r"nvidia-(?:fabric-?manager|persistenced|modprobe|settings|xconfig|alternative|support|installer-cleanup)"
     r"|nvidia-(?:kernel-(?:open-)?(?:common|support)|firmware|imex|libxnvctrl)|firmware-nvidia-(?:tesla-)?gsp"
 )
+OPERATOR_POD = "/var/log/pods/*_nvidia-*/nvidia-driver-ctr"
 LISTS = ["packages", "package_set", "library_versions", "stubs", "dkms", "holders", "devices", "blacklists"]
 
 
@@ -45,6 +46,8 @@ class Driver(TypedDict):
     flavor: Optional[str]
     on_disk_flavor: Optional[str]
     install_method: Optional[str]
+    # gpu-operator, vgpu-host or vgpu-guest, if one of them keeps this driver.
+    owner: Optional[str]
     runfile_version: Optional[str]
     max_cuda: Optional[str]
     module_path: Optional[str]
@@ -83,6 +86,7 @@ def collect(host: Host) -> Driver:
     facts["flavor"] = facts["flavor"] or facts["on_disk_flavor"]
     if facts["loaded_version"] and not facts["install_method"]:
         facts["install_method"] = "other"
+    facts["owner"] = _owner(host, bool(facts["library_version"]))
     if facts["packages"] and facts["loaded_version"] not in (None, facts["library_version"]):
         facts["last_package_change"] = packages.last_change(host, DRIVER_PACKAGE)
     return facts
@@ -143,6 +147,17 @@ def _method(by_runfile: bool, package_names: List[str], has_files: bool) -> Opti
     if by_runfile:
         return "runfile"
     return "other" if has_files else None
+
+
+def _owner(host: Host, on_the_host: bool) -> Optional[str]:
+    """The Operator's pod counts while it restarts too, when no driver is loaded."""
+    modes = {gpu["virtualization"] for gpu in (smi.query(host)["report"] or {}).get("gpus", ())}
+    if not on_the_host and (host.exists(smi.OPERATOR_SMI) or host.glob(OPERATOR_POD)):
+        return "gpu-operator"
+    if "Host VGPU" in modes or host.which("nvidia-vgpu-mgr"):
+        return "vgpu-host"
+    # Only the guest's driver has the daemon that fetches a licence.
+    return "vgpu-guest" if "VGPU" in modes or host.which("nvidia-gridd") else None
 
 
 def _running(host: Host) -> Dict[str, Any]:

@@ -17,7 +17,7 @@ from ...system import processes
 from ...system.host import Host
 from ...system.processes import DAEMONS, other_holders
 from . import facts as driver_facts
-from . import gpu_settings
+from . import gpu_settings, guests
 from .facts import Driver
 
 RIVAL_MODULES = ("nouveau", "nova", "nova_core", "nova_drm")
@@ -34,6 +34,9 @@ def observe() -> Driver:
 
 
 def start(unit: str) -> None:
+    # systemd would go on with the unit of the previous release, whose arguments the new program may not take.
+    if not is_active(unit) and "=yes" in run(["systemctl", "show", "--property=NeedDaemonReload", "--", unit]).stdout:
+        require(run(["systemctl", "daemon-reload"], LOAD_TIMEOUT))
     result = run(["systemctl", "start", unit], LOAD_TIMEOUT)
     if not result.ok:
         journal = run(["journalctl", "--no-pager", "--boot", "--lines=10", "--output=cat", "--unit", unit])
@@ -119,7 +122,10 @@ def bring_back(noted: Dict[str, Any], units: Iterable[str]) -> Dict[str, Any]:
     modules = [name for name in reversed(noted.get("modules", ())) if not os.path.isdir("/sys/module/" + name)]
     for name in modules:
         message = "The module {0} was loaded before, and does not load with this driver.".format(name)
-        require(run(["modprobe", name], LOAD_TIMEOUT), "driver-load-failed", message)
+        result = run(["modprobe", name], LOAD_TIMEOUT)
+        if not result.ok and name not in OWN_MODULES and guests.rebuild(name):
+            result = run(["modprobe", name], LOAD_TIMEOUT)
+        require(result, "driver-load-failed", message)
     daemons = [unit for unit in noted.get("services", ()) if unit in DAEMONS and not is_active(unit)]
     for unit in daemons:
         start(unit)

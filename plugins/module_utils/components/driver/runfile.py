@@ -35,7 +35,7 @@ class Request(NamedTuple):
 def installer_flags(request: Request) -> List[str]:
     """An unknown flag is fatal, so each is given only to the releases that have it."""
     version = request.version
-    # With a kernel named, no generation loads the modules. We do that later, and explain a failure ourselves.
+    # With a kernel named, most generations leave the modules unloaded. We load them, and explain a failure.
     flags = ["--silent", "--dkms", "--kernel-name=" + request.kernel]
     if at_least(version, "555.42.02"):
         # From 615 the open modules are all there is, and the flag is not known to have survived.

@@ -9,6 +9,7 @@ from typing import Dict, List, Optional
 from ...core.typed import TypedDict
 from ...system import kernel
 from ...system.host import Host
+from . import persistence
 from .loading import SUSPENDED
 
 BLACKLIST = "/etc/modprobe.d/gpufleet-nouveau.conf"
@@ -28,6 +29,8 @@ class Upkeep(TypedDict):
     running_units: List[str]
     # Whether a run that unloaded the driver still has something to bring back.
     suspended: bool
+    # Whether the packaged unit keeps persistence off, and nothing of ours corrects that.
+    persistence_overruled: bool
 
 
 def collect(host: Host) -> Dict[str, Optional[Upkeep]]:
@@ -38,6 +41,7 @@ def collect(host: Host) -> Dict[str, Optional[Upkeep]]:
             initramfs_current=host.exists(BLACKLIST) and _is_initramfs_current(host),
             running_units=[path.rpartition(":")[2] for path in host.glob("/run/systemd/units/invocation:nvidia-*")],
             suspended=host.exists(SUSPENDED),
+            persistence_overruled=persistence.is_overruled(host),
         )
     except OSError:
         return {"driver_upkeep": None}

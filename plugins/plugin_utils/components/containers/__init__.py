@@ -31,5 +31,6 @@ COMPONENT = Component(
     plan=plan.plan_containers,
     at_work=roles_at_work,
     rules=rules.findings,
+    mends=plan.mends,
     drift=drift.differences,
 )

@@ -16,7 +16,7 @@ from ....module_utils.components.containers.wants import (
     restart_risks,
     unmet,
 )
-from ....module_utils.core.findings import Problem
+from ....module_utils.core.findings import Finding, Problem
 from ....module_utils.sources.registry import parse_image
 from ...core.purpose import READ_ONLY, Purpose
 from ...planner.draft import Draft
@@ -39,6 +39,18 @@ def plan_containers(draft: Draft) -> None:
         _plan_changes(draft)
     else:
         _describe(draft)
+
+
+def mends(draft: Draft, fault: Finding) -> bool:
+    plan: ContainersPlan | None = draft.plan["containers"]
+    if not plan:
+        return False
+    if fault["id"].startswith("cdi-"):
+        return bool(plan["cdi"] and plan["cdi"]["renew"]) or bool(draft.plan["upgrade"])
+    engines = {step["engine"] for step in plan["configure"]}
+    if fault["id"] == "runtime-not-registered":
+        return "docker" in engines or bool(dig(plan, "toolkit", "installs"))
+    return bool(engines & ({"containerd"} if fault["id"].startswith("containerd-") else set(EMBEDDED)))
 
 
 def cli_engine(draft: Draft) -> CliEngine | None:

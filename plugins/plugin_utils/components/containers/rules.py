@@ -30,7 +30,7 @@ def findings(draft: Draft) -> Iterator[Finding]:
     if "containerd" in engines:
         in_cluster = "kubernetes" in node.schedulers and cri_engine(node)[0] == "containerd"
         yield from containerd.findings(engines["containerd"], facts["kubelet"], in_cluster)
-    if not node.usable_gpus:
+    if not node.usable_gpus or node.driver.get("owner") in ("gpu-operator", "vgpu-host"):
         return
     if "docker" in engines:
         yield from _unregistered(engines["docker"], facts["toolkit"])

@@ -6,12 +6,13 @@ from typing import Any
 
 from ....module_utils.components.cuda.facts import FoundToolkit
 from ....module_utils.components.cuda.toolkit import DEFAULT_LINK
-from ....module_utils.core.findings import Problem, finding
+from ....module_utils.core.findings import Finding, Problem, finding
 from ....module_utils.core.versions import at_least, belongs_to, leading
+from ...core.catalog import nearest_release
 from ...core.settings import version_text
-from ...core.spelling import nearest
 from ...planner import gpu_limits
 from ...planner.draft import Draft
+from . import compiling
 from .sections import CudaPlan, Library, PlannedLibrary, Toolkit
 
 # Upper estimates by major version, from the largest runfile (5.4 GB); it unpacks and installs at about twice that.
@@ -28,6 +29,9 @@ def plan_cuda(draft: Draft) -> None:
         default = _sites_default(draft) or require_toolkit(draft, *_automatic(draft))
     for extra in draft.settings["cuda_extra_versions"]:
         require_toolkit(draft, cuda_version_text(draft, "cuda_extra_versions", extra), "asked for")
+    # Those that later components ask for only have to run their programs.
+    for toolkit in draft.plan["toolkits"]:
+        compiling.plan_compiling(draft, toolkit, _entry(draft, toolkit["version"]))
     libraries = {}
     for name in ("cudnn", "nccl"):
         setting = f"cuda_{name}_version"
@@ -47,6 +51,12 @@ def plan_cuda(draft: Draft) -> None:
         nccl=libraries.get("nccl"),
         library_paths=[library["path"] for library in libraries.values()],
     )
+
+
+def mends(draft: Draft, _fault: Finding) -> bool:
+    """The rules look at the default toolkit beside the driver, so one of the two has to change."""
+    cuda, driver = draft.plan["cuda"], draft.plan["driver"] or {}
+    return bool(cuda) and (cuda["path"] != draft.node.cuda["default_path"] or driver.get("action") == "install")
 
 
 def cuda_version_text(draft: Draft, name: str, value: Any) -> str:
@@ -151,7 +161,9 @@ def _automatic(draft: Draft) -> tuple[str, str]:
         raise Problem(
             "cuda-unsupported-gpu", "No CUDA in the catalog fits this node's GPUs, driver and glibc together."
         )
-    best = min(fitting, key=lambda version: bool(_driver_shortfall(draft, version)))
+    best = min(
+        fitting, key=lambda v: (compiling.glibc_is_too_new(draft, _entry(draft, v)), bool(_driver_shortfall(draft, v)))
+    )
     return best, "the newest with a checksum that the GPUs, the driver and glibc support"
 
 
@@ -176,7 +188,7 @@ def _to_install(draft: Draft, wanted: str) -> Toolkit:
     known = _known(draft, wanted)
     if not known:
         releases = list(draft.catalog["cuda_targets"])
-        message = f"CUDA {wanted} is not in the catalog; the nearest is {nearest(wanted, releases)}."
+        message = f"CUDA {wanted} is not in the catalog; {nearest_release(wanted, releases)}."
         raise Problem("version-unknown", message, ["Releases: " + ", ".join(releases)])
     trusted = [v for v in known if draft.catalog.has_trusted_file("cuda", v, draft.node.architecture)]
     pinned = [version for version in known if version == draft.pins.get("cuda")]
@@ -241,12 +253,6 @@ def _warn(draft: Draft, toolkit: Toolkit) -> None:
     if needed := _driver_shortfall(draft, version):
         message = f"CUDA {version} runs on this driver without its newest features and PTX; those need driver {needed}."
         draft.findings.append(finding("driver-too-old-for-cuda", message, severity="warning"))
-    default = draft.node.system.get("default_compiler")
-    gcc = int(leading(default["version"], 1)) if default else draft.plan["platform"]["default_gcc"]
-    newest = _entry(draft, version).get("max_gcc")
-    if toolkit["install"] and newest and gcc > newest:
-        message = f"nvcc of CUDA {version} accepts gcc up to {newest}, and the node's default is {gcc}."
-        draft.findings.append(finding("cuda-compiler-too-new", message))
 
 
 def _uncovered_gpu(draft: Draft, name: str, build: str) -> str | None:

@@ -16,6 +16,13 @@ class Toolkit(TypedDict):
     packages: list[str]
 
 
+class HostCompiler(TypedDict):
+    toolkit: str
+    packages: list[str]
+    # None if the node's default will do.
+    gcc: str | None
+
+
 class Library(TypedDict):
     name: str
     version: str

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...planner.component import Component
 from ...planner.draft import Draft
 from ...planner.parts import Repository
-from . import boot, drift, fabric_manager, plan
+from . import boot, drift, fabric_manager, mending, plan
 from .kernel import plan_kernel
 from .rules import walk
 from .sections import DriverPlan, FabricPlan, KernelPlan
@@ -47,5 +47,6 @@ COMPONENT = Component(
     plan=plan_around_the_driver,
     at_work=roles_at_work,
     rules=walk.findings,
+    mends=mending.mends,
     drift=drift.differences,
 )

@@ -17,7 +17,9 @@ PERSISTENCE = "nvidia-persistenced.service"
 FABRIC_MANAGER = "nvidia-fabricmanager.service"
 OUR_UNITS, PACKAGED_UNITS = "/etc/systemd/system", "/lib/systemd/system"
 # Where the role links the files of Fabric Manager's archive.
-FABRIC_LINKS = ("/usr/bin/", "/usr/share/nvidia/nvswitch/", "/opt/nvidia/nvlsm/")
+FABRIC_LINKS = ("/usr/bin/", "/usr/share/nvidia/nvswitch/", "/opt/nvidia/nvlsm/", "/usr/share/nvidia/nvlsm/")
+# The subnet manager reaches the switches through these, loaded in this order.
+NVLINK5_MODULES = ["mlx5_ib", "ib_umad"]
 
 
 def plan_boot(draft: Draft) -> None:
@@ -51,13 +53,14 @@ def plan_boot(draft: Draft) -> None:
             own.append(FABRIC_MANAGER)
             files.append(_enabled(FABRIC_MANAGER, PACKAGED_UNITS if packaged else OUR_UNITS))
         if fabric["nvlink5"]:
-            files.append({"path": "/etc/modules-load.d/gpufleet-nvlink.conf", "content": "ib_umad\n"})
+            content = "".join(f"{name}\n" for name in NVLINK5_MODULES)
+            files.append({"path": "/etc/modules-load.d/gpufleet-nvlink.conf", "content": content})
     driver.update(
         boot_files=files,
         own_units=own,
         runfile_leftovers=_runfile_leftovers(draft),
         services=services,
-        companions=["ib_umad"] if fabric and fabric["nvlink5"] else [],
+        companions=NVLINK5_MODULES if fabric and fabric["nvlink5"] else [],
     )
 
 

@@ -4,11 +4,13 @@
 
 from ....module_utils.components.driver.fabric import PACKAGE, FabricManager
 from ....module_utils.core.findings import Problem
-from ....module_utils.core.versions import leading
+from ....module_utils.core.versions import at_least, leading, version_key
 from ...planner.draft import Draft
+from . import kernel_packages
 from .sections import FabricPlan
 
 PREFIX = "/opt/gpufleet/fabricmanager-"
+UNIT = "/etc/systemd/system/nvidia-fabricmanager.service"
 
 
 def is_needed(draft: Draft) -> bool:
@@ -18,31 +20,34 @@ def is_needed(draft: Draft) -> bool:
 def check_available(draft: Draft, version: str) -> None:
     if is_needed(draft) and not _available(draft, version):
         others = [other for other in draft.catalog.versions("fabric_manager") if _available(draft, other)]
-        near = [other for other in others if leading(other, 1) == leading(version, 1)] or others[:3]
+        near = ([other for other in others if leading(other, 1) == leading(version, 1)] or others)[:3]
         raise Problem(
             "fabric-manager",
             f"This node has NVSwitch, and the catalog has no Fabric Manager for driver {version}.",
-            fix=f"Choose a driver that has one ({', '.join(near)}), or add the archive to gpufleet_catalog.",
+            fix=f"Run the playbook add_release for {version}, or choose a driver that has one: {', '.join(near)}.",
         )
 
 
 def plan_fabric_manager(draft: Draft) -> None:
     driver = draft.plan["driver"]
-    if not is_needed(draft) or not driver:
+    if not is_needed(draft) or not driver or draft.node.driver.get("owner"):
         return
     version = driver["version"]
-    found = draft.node.system.get("fabric_manager") or FabricManager(version=None, active=False)
+    found = draft.node.system.get("fabric_manager") or FabricManager(version=None, active=False, shared=False)
     plan: FabricPlan = {
         "version": version,
         "path": PREFIX + version,
         "artifact": None,
         "nvlsm": None,
         "packages": [],
+        "optional_packages": [],
         "nvlink5": _needs_nvlsm(draft),
     }
     ours = driver["method"] != "package" and plan["path"] in draft.node.ours("driver", "trees")
     # A change of method takes the old Fabric Manager away with the old driver, even at the same version.
     whole = found.get("version") == version and (found.get("active") or not ours) and not driver["remove"]
+    # systemd cannot read a linked unit at boot if /opt is a file system of its own.
+    whole = whole and not (ours and _unit_is_a_link(draft))
     if not whole and driver["method"] == "package" and not driver["packages"]:
         raise Problem(
             "fabric-manager",
@@ -54,12 +59,14 @@ def plan_fabric_manager(draft: Draft) -> None:
         check_available(draft, version)
         plan["artifact"] = draft.need_file("fabric_manager", version)
         if _needs_nvlsm(draft):
-            plan["nvlsm"] = draft.need_file("nvlsm", draft.catalog.entry("fabric_manager", version)["nvlsm"])
+            plan["nvlsm"] = draft.need_file("nvlsm", _nvlsm_for(draft, version))
         plan["packages"] = draft.need_packages(draft.plan["platform"]["archive_packages"])
         draft.will(f"install Fabric Manager {version}")
     if _needs_nvlsm(draft):
         by_package = ["nvlsm"] if driver["packages"] else []
         plan["packages"] += draft.need_packages(draft.plan["platform"]["nvlink5_packages"] + by_package)
+        if not whole:
+            plan["optional_packages"] = draft.may_need_packages([kernel_packages.extra_modules(draft)])
     driver["managed"] |= not (whole and found.get("active"))
     draft.plan["fabric_manager"] = plan
 
@@ -80,6 +87,17 @@ def _needs_nvlsm(draft: Draft) -> bool:
     return bool(draft.node.system["nvswitch"].get("needs_nvlsm"))
 
 
+def _unit_is_a_link(draft: Draft) -> bool:
+    upkeep = draft.node.system.get("driver_upkeep")
+    return bool(upkeep and (upkeep["files"].get(UNIT) or "").startswith(PREFIX))
+
+
+def _nvlsm_for(draft: Draft, version: str) -> str:
+    """The subnet manager has releases of its own, and serves older Fabric Managers too."""
+    paired = [name for name, entry in draft.catalog["fabric_manager"].items() if "nvlsm" in entry]
+    partner = min((name for name in paired if at_least(name, version)), key=version_key, default=None)
+    return draft.catalog.entry("fabric_manager", partner)["nvlsm"] if partner else draft.catalog.versions("nvlsm")[0]
+
+
 def _available(draft: Draft, version: str) -> bool:
-    has_archive = draft.catalog.file("fabric_manager", version, draft.node.architecture).get("sha256")
-    return bool(has_archive) and (not _needs_nvlsm(draft) or "nvlsm" in draft.catalog.entry("fabric_manager", version))
+    return bool(draft.catalog.file("fabric_manager", version, draft.node.architecture).get("sha256"))

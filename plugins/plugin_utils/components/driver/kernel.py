@@ -2,7 +2,6 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """What building the driver's modules takes: the kernel, its headers, its compiler, DKMS and a signing key."""
 
-import re
 import shlex
 
 from ....module_utils.core.findings import Problem, finding
@@ -12,6 +11,7 @@ from ....module_utils.system.processes import other_holders
 from ...core.purpose import Purpose
 from ...planner.draft import Draft
 from ...planner.parts import ManagedFile, Unavailable
+from . import kernel_packages
 from .sections import KernelPlan, KernelSwitch, Signing
 
 BOOT_MIB = 200
@@ -38,9 +38,10 @@ def plan_kernel(draft: Draft) -> None:
         plan.update(_compiler(draft, builds))
     if plan["build"]:
         plan["signing"] = _signing(draft, builds)
-    plan["header_packages"] = wants(_header_packages(draft)) if not plan["switch"] else []
-    plan["future_header_packages"] = wants(_future_header_packages(draft)) if not plan["switch"] else []
+    plan["header_packages"] = wants(kernel_packages.headers(draft)) if not plan["switch"] else []
+    plan["future_header_packages"] = wants(kernel_packages.future_headers(draft)) if not plan["switch"] else []
     plan["tool_packages"] = wants(_tool_packages(draft, bool(plan["signing"])))
+    plan["vault"] = kernel_packages.vault(draft, plan["header_packages"] + plan["tool_packages"])
     plan["installer_flags"] = _installer_flags(plan["signing"])
     plan["make_default"] = draft.settings["kernel_headers_release"] not in (None, "", node.kernel["next"])
     plan["headers_missing"] = _headers_missing(node.kernel)
@@ -53,14 +54,10 @@ def plan_kernel(draft: Draft) -> None:
 
 
 def _tool_packages(draft: Draft, signs: bool) -> list[str]:
-    platform, kernel = draft.plan["platform"], draft.node.kernel
-    names = platform["build_packages"] + (["mokutil", "openssl"] if signs else [])
-    if draft.node.system["tools"].get("dkms"):
-        return names
-    # Left to choose, dnf meets DKMS's wish for headers with the newest, and installs their kernel too.
-    matched = kernel["package"] and platform.get("matched_headers", {}).get(_el_kernel_name(kernel))
-    has_one = matched in draft.node.packages
-    return [*names, "dkms"] + ([f"{matched}-{kernel['release']}"] if matched and not has_one else [])
+    names = draft.plan["platform"]["build_packages"] + (["mokutil", "openssl"] if signs else [])
+    return (
+        names if draft.node.system["tools"].get("dkms") else [*names, "dkms", *kernel_packages.matched_headers(draft)]
+    )
 
 
 def _installer_flags(signing: Signing | None) -> list[str]:
@@ -106,9 +103,9 @@ def _switch(draft: Draft) -> KernelSwitch | None:
         message = f"{needs}. ELRepo does not sign its kernels, so with Secure Boot on it would not boot."
         raise Problem("secure-boot-untrusted", message, fix="Choose a signed kernel, or turn Secure Boot off.")
     there = next((kernel for kernel in node.kernel["installed"] or () if kernel["release"] == release), None)
-    names = draft.settings["kernel_headers_kernel_packages"] or draft.plan["platform"]["kernel_packages"]
     whole = there and there["headers"]
-    packages = [] if whole else draft.need_packages(name.replace("{release}", release) for name in names)
+    packages = [] if whole else draft.need_packages(kernel_packages.of_release(draft, release))
+    twins = draft.may_need_packages(kernel_packages.twins(draft, release))
     if not there:
         draft.need_space("/boot", BOOT_MIB)
     reboots = draft.purpose is Purpose.SITE or (
@@ -121,33 +118,7 @@ def _switch(draft: Draft) -> KernelSwitch | None:
         "message": f"The node's repositories do not have kernel {release} with its headers.",
         "fix": "List its packages, as names, files or addresses, in kernel_headers_kernel_packages.",
     }
-    return {"packages": packages, "missing": missing}
-
-
-def _header_packages(draft: Draft) -> list[str]:
-    kernel = draft.node.kernel
-    if kernel["headers"]:
-        return []
-    if draft.settings["kernel_headers_packages"]:
-        return list(draft.settings["kernel_headers_packages"])
-    if draft.plan["platform"]["family"] == "debian":
-        return [f"linux-headers-{kernel['release']}"]
-    return [f"{_el_kernel_name(kernel)}-devel-{kernel['release'].partition('+')[0]}"]
-
-
-def _future_header_packages(draft: Draft) -> list[str]:
-    """Each meta package that brings new kernels has a twin that brings their headers."""
-    if draft.plan["platform"]["family"] == "debian":
-        metas = [name for name in draft.node.packages if re.fullmatch(r"linux-image-[a-z][a-z0-9.-]*", name)]
-        return [name.replace("-image-", "-headers-") for name in metas if not re.search(r"\d\.\d+\.\d|dbg|extra", name)]
-    # rpm keeps -devel packages side by side and updates them with the kernel, so having one is enough.
-    return []
-
-
-def _el_kernel_name(kernel: Kernel) -> str:
-    """ELRepo's kernel-ml and kernel-lt look alike in uname; only the package that owns the kernel tells."""
-    owner = re.match(r"kernel(-(ml|lt|uek|rt|64k))?\b", kernel["package"] or "")
-    return owner.group(0) if owner else "kernel"
+    return {"packages": packages, "optional_packages": twins, "missing": missing}
 
 
 def _compiler(draft: Draft, builds: bool) -> KernelPlan:

@@ -2,14 +2,20 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """The driver as packages, from NVIDIA's repository or the distribution's."""
 
+import re
 from typing import Any
 
 from ....module_utils.core.findings import Problem
 from ....module_utils.core.versions import at_least, belongs_to, leading
 from ...planner.draft import Draft
 from ...planner.parts import Repository
-from . import fabric_manager
+from . import fabric_manager, imex
 from .sections import DriverPackages
+
+IMEX = "nvidia-imex"
+# Each with the first branch that has it.
+COMPANIONS = {IMEX: "550", "libnvidia-nscq": "450", "libnvsdm": "570"}
+PLAIN_NAMES_FROM = "580"
 
 
 def only_version(draft: Draft, wanted: str) -> str | None:
@@ -30,7 +36,7 @@ def plan_packages(draft: Draft, version: str, flavor: str) -> DriverPackages:
         if "fabric_manager" not in names:
             raise _not_offered(draft, "Fabric Manager, which this node's NVSwitch needs")
         wanted = wanted + names["fabric_manager"]
-    packages = [name.format(branch=branch, version=version) for name in wanted]
+    packages = [name.format(branch=branch, version=version) for name in wanted + _companions(draft, branch)]
     draft.need_packages(packages)
     return {
         "names": packages,
@@ -38,6 +44,18 @@ def plan_packages(draft: Draft, version: str, flavor: str) -> DriverPackages:
         "pin": source.get("pin", []),
         "missing": {"fix": source.get("fix", "Name a release that the repository offers in nvidia_driver_version.")},
     }
+
+
+def _companions(draft: Draft, branch: str) -> list[str]:
+    """Those that the node has or needs. A change of branch renames them, so the package manager cannot move them."""
+    has = {re.sub(r"-\d+$", "", name) for name in draft.node.packages} | (
+        {IMEX} if imex.is_needed(draft.node) else set()
+    )
+    plain = draft.settings["nvidia_driver_package_source"] == "nvidia" and at_least(branch, PLAIN_NAMES_FROM)
+    suffix = "" if plain else "-{branch}"
+    return [
+        f"{name}{suffix}={{version}}" for name, first in COMPANIONS.items() if name in has and at_least(branch, first)
+    ]
 
 
 def _source(draft: Draft) -> dict[str, Any]:

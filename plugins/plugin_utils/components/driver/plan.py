@@ -14,6 +14,7 @@ from ...core.purpose import Purpose
 from ...core.settings import version_text
 from ...planner import gpu_limits
 from ...planner.draft import Draft
+from . import imex, owners
 from . import packages as driver_packages
 from . import release as driver_release
 from .sections import DriverPlan
@@ -33,11 +34,18 @@ def plan_driver(draft: Draft) -> None:
             "platform-unsupported", "Under WSL the driver belongs to Windows.", fix="Leave out the component driver."
         )
     if not node.usable_gpus:
-        raise Problem("other-driver-bound", "Every GPU of this node is set aside for virtual machines.")
+        raise Problem("other-driver-bound", "Every GPU of this node is ignored, or set aside for virtual machines.")
     wanted = wanted_version(draft)
+    if node.driver.get("owner"):
+        draft.plan["driver"] = _as_installed(node, f"it belongs to {owners.of(node).name}")
+        owners.refuse_changes(draft, wanted)
+        return
+    gpu_limits.check_any_release_serves(gpu_limits.models(draft), draft.catalog)
     method = _method(draft)
     plan = _keep_or_mend(draft, wanted, method) or _install(draft, wanted, method)
     acts = plan["action"] != "keep"
+    if draft.purpose is Purpose.UPGRADE and not acts and wanted.isdigit():
+        driver_release.warn_if_held_back(draft, plan["version"], wanted, method)
     if draft.purpose in (Purpose.SITE, Purpose.UPGRADE) and (
         too_old := driver_release.below_minimum(draft, plan["version"])
     ):
@@ -87,6 +95,7 @@ def _as_installed(node: Node, reason: str) -> DriverPlan:
         "method": node.driver["install_method"],
         "action": "keep",
         "managed": False,
+        "owned": False,
         "previous": installed_version(node),
         "artifact": None,
         "packages": None,
@@ -134,7 +143,7 @@ def _satisfies(draft: Draft, version: str, wanted: str, method: str) -> bool:
         return True
     if "." in wanted or not belongs_to(version, wanted):
         return False
-    return draft.purpose is not Purpose.UPGRADE or version == driver_release.choose(draft, wanted, method)[0]
+    return draft.purpose is not Purpose.UPGRADE or at_least(version, driver_release.choose(draft, wanted, method)[0])
 
 
 def _fits_gpus(draft: Draft, version: str, flavor: str | None) -> bool:
@@ -154,8 +163,11 @@ def _install(draft: Draft, wanted: str, method: str) -> DriverPlan:
         version, reason = previous, "repaired at its own version"
     else:
         version, reason = driver_release.choose(draft, wanted, method)
+        if "." not in wanted and reason != driver_release.PINNED:
+            driver_release.warn_if_held_back(draft, version, wanted, method)
     driver_release.check(draft, version, method)
     driver_release.warn_about_kernel(draft, version)
+    imex.check(draft, version, method)
     flavor, flavor_reason = _flavor(draft, version)
     plan: DriverPlan = {
         "version": version,

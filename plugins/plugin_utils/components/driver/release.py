@@ -6,14 +6,15 @@ import re
 
 from ....module_utils.core.findings import Problem, finding
 from ....module_utils.core.versions import at_least, belongs_to, leading, version_key
+from ...core.catalog import nearest_release
 from ...core.purpose import Purpose
 from ...core.settings import version_text
-from ...core.spelling import nearest
 from ...planner import gpu_limits
 from ...planner.draft import Draft
 from . import fabric_manager
 
 SUPPORTED_KINDS = ("lts", "production")
+PINNED = "pinned by the lock file"
 
 
 def choose(draft: Draft, wanted: str, method: str) -> tuple[str, str]:
@@ -23,28 +24,53 @@ def choose(draft: Draft, wanted: str, method: str) -> tuple[str, str]:
         if wanted not in known and method == "runfile":
             raise _unknown(wanted, known)
         return wanted, "asked for"
-    named = [version for version in known if wanted == "auto" or belongs_to(version, wanted)]
+    named = _candidates(draft, wanted, method)
     if not named:
         raise _unknown(wanted, known)
     pinned = draft.pins.get("driver") if draft.purpose is not Purpose.UPGRADE else None
     if pinned in named and not objection(draft, pinned, method):
-        return pinned, "pinned by the lock file"
+        return pinned, PINNED
     usable = [version for version in named if not objection(draft, version, method)]
-    trusted = [v for v in usable if draft.catalog.has_trusted_file("drivers", v, draft.node.architecture)]
     if not usable:
         raise _most_telling(draft, named, method)
+    trusted = [version for version in usable if _is_trusted(draft, version, method)]
     # The sort is stable, so among equals the newest stays first.
     best = min(trusted or usable, key=lambda v: (bool(_kernel_doubt(draft, v)), not _supported(draft, v)))
-    scope = (
-        f"release of branch {wanted}"
-        if wanted != "auto"
-        else "supported release"
-        if _supported(draft, best)
-        else "release"
-    )
+    if wanted != "auto":
+        scope = f"release of branch {wanted}"
+    else:
+        scope = "supported release" if _supported(draft, best) else "release"
     needs = " and has a Fabric Manager" if fabric_manager.is_needed(draft) else ""
     names = " and ".join(gpu.name for gpu in gpu_limits.models(draft))
     return best, f"the newest {scope} with a checksum that fits {names}, the kernel{needs}"
+
+
+def warn_if_held_back(draft: Draft, version: str, wanted: str, method: str) -> None:
+    """Whoever names a branch expects its newest release. Under `auto` the choice is ours, and this is only a note."""
+    newest = next(iter(_candidates(draft, leading(version, 1), method)), version)
+    if at_least(version, newest):
+        return
+    problem = objection(draft, newest, method)
+    why = str(problem) if problem else "Only one public file confirms its checksum."
+    message = f"The node gets driver {version}, although {newest} is the newest of its branch. {why}"
+    severity = "info" if wanted == "auto" else "warning"
+    draft.findings.append(finding("driver-held-back", message, severity=severity))
+
+
+def _candidates(draft: Draft, wanted: str, method: str) -> list[str]:
+    """Newest first. A branch may go on for desktops after NVIDIA's repository has stopped."""
+    named = [
+        version for version in draft.catalog.versions("drivers") if wanted == "auto" or belongs_to(version, wanted)
+    ]
+    if method != "package":
+        return named
+    branches = draft.catalog["driver_branches"]
+    return [v for v in named if at_least(branches.get(leading(v, 1), {}).get("last_package", v), v)]
+
+
+def _is_trusted(draft: Draft, version: str, method: str) -> bool:
+    """A repository's key vouches for its packages."""
+    return method == "package" or draft.catalog.has_trusted_file("drivers", version, draft.node.architecture)
 
 
 def check(draft: Draft, version: str, method: str) -> None:
@@ -92,12 +118,24 @@ def _kernel_doubt(draft: Draft, version: str) -> tuple[str, str] | None:
     """Distributions port changes back and forth, so these limits steer and warn but do not refuse."""
     kernel = leading(draft.target_kernel, 2)
     oldest = draft.catalog.entry("driver_branches", leading(version, 1)).get("min_kernel")
-    newest = draft.catalog.entry("drivers", version).get("max_kernel")
+    newest = _newest_kernel(draft, version)
     if oldest and not at_least(kernel, oldest):
         return "kernel-too-old-for-driver", f"it needs kernel {oldest}, and the node has {kernel}"
     if newest and not at_least(newest, kernel):
-        return "driver-too-old-for-kernel", f"it is known to build up to kernel {newest}, and the node has {kernel}"
+        return "driver-too-old-for-kernel", f"it is not known to build past kernel {newest}, and the node has {kernel}"
     return None
+
+
+def _newest_kernel(draft: Draft, version: str) -> str | None:
+    """Few releases state a limit, and none builds on a kernel that a later release of its branch does not."""
+    limits = {name: entry["max_kernel"] for name, entry in draft.catalog["drivers"].items() if "max_kernel" in entry}
+    own = {name: limit for name, limit in limits.items() if belongs_to(name, leading(version, 1))}
+    later = [limit for name, limit in own.items() if at_least(name, version)]
+    if later or _supported(draft, version):
+        return min(later, key=version_key, default=None)
+    # A branch that has ended knows no more of new kernels than those that followed it.
+    followers = [limit for name, limit in limits.items() if at_least(name, version)]
+    return max([min(followers, key=version_key), *own.values()], key=version_key) if followers else None
 
 
 def _supported(draft: Draft, version: str) -> bool:
@@ -116,6 +154,6 @@ def _unknown(wanted: str, known: list[str]) -> Problem:
     branches = ", ".join(dict.fromkeys(leading(version, 1) for version in known))
     return Problem(
         "version-unknown",
-        f"nvidia_driver_version {wanted} is not in the catalog; the nearest is {nearest(wanted, near or known)}.",
+        f"nvidia_driver_version {wanted} is not in the catalog; {nearest_release(wanted, near or known)}.",
         [f"Releases of that branch: {', '.join(near)}" if near else f"Branches: {branches}"],
     )

@@ -55,8 +55,17 @@ class DriverPlan(TypedDict, total=False):
     companions: list[str]
 
 
+class Vault(TypedDict):
+    # By package, the address to try if the repositories lack it.
+    files: dict[str, str]
+    # A pattern for the distribution's key on the node.
+    keys: str
+
+
 class KernelSwitch(TypedDict):
     packages: list[str]
+    # Installed if the repositories have them.
+    optional_packages: list[str]
     missing: Unavailable
 
 
@@ -81,6 +90,7 @@ class KernelPlan(TypedDict, total=False):
     future_header_packages: list[str]
     headers_missing: Unavailable
     tool_packages: list[str]
+    vault: Vault | None
     installer_flags: list[str]
     dkms_overrides: list[ManagedFile]
 
@@ -91,4 +101,5 @@ class FabricPlan(TypedDict):
     artifact: Artifact | None
     nvlsm: Artifact | None
     packages: list[str]
+    optional_packages: list[str]
     nvlink5: bool

@@ -8,6 +8,7 @@ from ....module_utils.components.driver.upkeep import BLACKLIST
 from ...core.collection import ROOT
 from ...planner.draft import Draft
 from ...planner.parts import ManagedFile
+from .boot import PERSISTENCE
 from .sections import DriverPlan
 
 WORK = ("evict", "stale_dkms", "builds_modules", "holds_packages")
@@ -32,6 +33,7 @@ def is_settled(draft: Draft) -> bool:
         and set(driver["own_units"]) <= set(draft.node.ours("driver", "units"))
         and set(driver["services"]) <= set(upkeep["running_units"])
         and not upkeep["suspended"]
+        and not (PERSISTENCE in driver["services"] and upkeep.get("persistence_overruled"))
         and facts["loaded_version"] == driver["version"]
         and "nvidia_uvm" in facts["modules"]
         and "/dev/nvidia-uvm" in facts["devices"]

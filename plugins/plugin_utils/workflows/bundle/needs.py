@@ -54,6 +54,8 @@ class Needs:
         if names:
             patterns = (driver.get("packages") or {}).get("pin")
             self._order(draft, names, PIN.format(" ".join(patterns), driver["version"]) if patterns else "")
+        for name in plan["optional_packages"]:
+            self._order(draft, [name], optional=name)
         if names and (plugin := LOCK_PLUGINS.get(plan["platform"]["package_manager"])):
             self._order(draft, [plugin], optional="the plugin that holds packages")
 

@@ -2,6 +2,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Why the driver as a whole does not work. Each check gives the first cause that it finds, and none of the effects."""
 
+import re
 from collections.abc import Iterator
 
 from .....module_utils.core.findings import Finding, finding
@@ -9,6 +10,15 @@ from ....core.evidence import driver_answers, logged, said_by_smi
 from ....core.node import Node
 
 SMI_NO_PERMISSION = 4
+PREBUILT = re.compile(r"kmod-nvidia(?!.*dkms)|linux-modules-nvidia-")
+
+
+def owners_is_down(node: Node) -> Finding | None:
+    """Putting a driver on the host would get in the Operator's way."""
+    if node.driver.get("owner") != "gpu-operator" or node.driver["loaded_version"]:
+        return None
+    fix = "Read the log of the Operator's pod nvidia-driver-daemonset on this node."
+    return finding("driver-not-loaded", "The GPU Operator's driver container has not loaded the driver.", fix=fix)
 
 
 def absent(node: Node) -> Finding | None:
@@ -39,7 +49,20 @@ def module_unavailable(node: Node) -> Finding | None:
     if not node.kernel["headers"]:
         evidence.append("This kernel's headers are not installed.")
     message = f"The driver is installed, but kernel {release} has no module of it."
-    return finding("module-missing-for-kernel", message, evidence + said_by_smi(node))
+    return finding("module-missing-for-kernel", message, evidence + said_by_smi(node), _prebuilt_advice(node))
+
+
+def _prebuilt_advice(node: Node) -> str | None:
+    """Modules that come ready-built appear some days after their kernel, and DKMS has no source to build from."""
+    prebuilt = [name for name in node.driver["packages"] if PREBUILT.match(name)]
+    if not prebuilt or node.driver["dkms"]:
+        return None
+    older = [kernel["release"] for kernel in node.kernel["installed"] if kernel["has_module"]]
+    back = f"boot the previous kernel, {older[-1]}" if older else "boot the previous kernel"
+    return (
+        f"Install this kernel's prebuilt module, the successor of {prebuilt[-1]}. Until there is one, {back}. "
+        "Or set nvidia_driver_method to package and run the site playbook, which moves the node to DKMS."
+    )
 
 
 def libraries_unusable(node: Node) -> Finding | None:
@@ -88,7 +111,10 @@ def leftovers(node: Node) -> Iterator[Finding]:
         yield {**stale, "severity": "warning"}
     if driver["install_method"] == "mixed":
         message = "The driver was installed both by a runfile and from packages."
-        yield finding("driver-installs-mixed", message, _installations(node), severity="warning")
+        # Some cloud images are made that way, and work for as long as both are of one release.
+        versions = {node.packages.get(name, "").split(":")[-1].partition("-")[0] for name in driver["packages"]}
+        severity = "info" if versions == {driver["runfile_version"]} else "warning"
+        yield finding("driver-installs-mixed", message, _installations(node), severity=severity)
     elif len(driver["library_versions"]) > 1:
         message = f"The libraries of drivers {' and '.join(driver['library_versions'])} lie side by side."
         yield finding("driver-installs-mixed", message, _installations(node), severity="warning")

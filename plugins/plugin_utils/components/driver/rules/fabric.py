@@ -4,6 +4,7 @@
 
 from collections.abc import Iterator
 
+from .....module_utils.components.driver.fabric import WAITING
 from .....module_utils.core.findings import Finding, finding
 from ....core.evidence import driver_answers, label
 from ....core.node import Node
@@ -14,7 +15,8 @@ def findings(node: Node) -> Iterator[Finding]:
         return
     service, driver = node.system["fabric_manager"], node.driver["loaded_version"]
     states = {gpu["fabric_state"] for gpu in node.usable_gpus}
-    waiting = [gpu for gpu in node.usable_gpus if gpu["fabric_state"] in ("In Progress", "Not Started")]
+    waiting = [gpu for gpu in node.usable_gpus if gpu["fabric_state"] in WAITING]
+    waiting = [] if service and service.get("shared") else waiting
     evidence = [f"{label(gpu)}: fabric state {gpu['fabric_state']}" for gpu in waiting]
     if not node.system["nvswitch"]["present"]:
         if any(gpu["fabric_state"] == "In Progress" for gpu in waiting):
@@ -31,5 +33,5 @@ def findings(node: Node) -> Iterator[Finding]:
         in_doubt = states == {"Completed"} or not (node.system["systemd"] or waiting)
         yield finding("fabric-manager", message, evidence, severity="warning" if in_doubt else None)
     elif waiting:
-        fix = "Give it a minute after a boot. Otherwise read journalctl -u nvidia-fabricmanager."
+        fix = "Give it a few minutes after a boot. Otherwise read journalctl -u nvidia-fabricmanager."
         yield finding("fabric-manager", "Fabric Manager runs, but has not set the switches up.", evidence, fix)

@@ -8,6 +8,7 @@ from typing import Any
 from .....module_utils.core.findings import Finding, finding
 from .....module_utils.gpu.gpus import Gpu
 from .....module_utils.gpu.models import model_of
+from .....module_utils.gpu.ours import CONSOLE, IGNORED, normal_name
 from .....module_utils.system.pci import is_for_a_guest
 from ....core.catalog import Catalog
 from ....core.evidence import label, logged, said_by_smi
@@ -21,13 +22,20 @@ def missing(node: Node, settings: Settings) -> Iterator[Finding]:
     """GPUs that have left the bus altogether, so that only the log, nvidia-smi or the inventory knows of them."""
     present = {gpu["pci_address"] for gpu in node.gpus}
     named = {event["pci_address"] for event in logged(node, "off-bus") + xids.of_kind(node, "gpu-off-bus")}
-    gone = sorted((named | set(node.driver["smi"]["lost"])) - present)
+    gone = sorted((named | set(node.driver["smi"]["lost"])) - present - set(map(normal_name, node.ignored)))
     for address in gone:
         yield finding("gpu-off-bus", f"The GPU at {address} has fallen off the bus.", _signs_of_loss(node, address))
     expected = settings.get("gpufleet_expected_gpus")
     if expected and not node.is_control_plane_only and len(present) + len(gone) < expected:
         message = f"gpufleet_expected_gpus is {expected}, but the PCI bus has {len(present)}."
         yield finding("gpu-off-bus", message, ["Present: " + (", ".join(sorted(present)) or "none")])
+
+
+def left_out(node: Node) -> Iterator[Finding]:
+    reasons = {IGNORED: "gpufleet_ignore_gpus names it", CONSOLE: "it is a display card, older than the compute cards"}
+    for gpu in node.gpus:
+        if why := node.left_out.get(gpu["pci_address"]):
+            yield finding("gpu-left-out", f"{label(gpu)} is neither planned for nor proved: {reasons[why]}.")
 
 
 def unreachable(node: Node, gpu: Gpu) -> Finding | None:

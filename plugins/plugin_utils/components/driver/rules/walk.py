@@ -5,19 +5,26 @@
 import datetime
 from collections.abc import Callable, Iterator
 
-from .....module_utils.core.findings import Finding
+from .....module_utils.core.findings import Finding, Problem, finding
 from .....module_utils.gpu.gpus import Gpu
 from ....core.catalog import Catalog
 from ....core.finding_catalog import completed, kinds
 from ....core.node import Node
+from ....core.purpose import Purpose
 from ....planner.draft import Draft
+from ....planner.gpu_limits import check_any_release_serves, model
+from .. import imex, owners
 from . import building, driver, fabric, gpus, predictions
+
+CATALOG_LIFE = datetime.timedelta(days=183)
 
 
 def findings(draft: Draft) -> Iterator[Finding]:
     node = draft.node
     yield from gpus.missing(node, draft.settings)
-    if node.gpus or node.driver["smi"]["status"] in ("hung", "failed"):
+    yield from gpus.left_out(node)
+    yield from _stale_catalog(draft)
+    if node.watched_gpus or node.driver["smi"]["status"] in ("hung", "failed"):
         faults = list(_faults(node, draft.catalog))
         named = {item["id"] for item in faults}
         yield from faults
@@ -27,7 +34,7 @@ def findings(draft: Draft) -> Iterator[Finding]:
 def hardware_faults(node: Node) -> list[Finding]:
     """What needs no setting, no catalog and no other fact, and so is reported whatever else has gone wrong."""
     found = list(gpus.missing(node, {}))
-    for gpu in node.gpus:
+    for gpu in node.watched_gpus:
         cause = gpus.unreachable(node, gpu)
         found += [cause] if cause else gpus.wear(node, gpu)
     return [item for item in completed(found) if kinds()[item["id"]].get("hardware") and item["severity"] == "error"]
@@ -35,11 +42,14 @@ def hardware_faults(node: Node) -> list[Finding]:
 
 def _faults(node: Node, catalog: Catalog) -> Iterator[Finding]:
     """Walk up from the bus. A GPU drops out at its first cause, and a cause in the driver covers all that are left."""
-    found, left = _sift(node.gpus, lambda gpu: gpus.unreachable(node, gpu))
+    found, left = _sift(node.watched_gpus, lambda gpu: gpus.unreachable(node, gpu))
     yield from found
     if node.gpus and not node.usable_gpus:
         return
-    if no_module := driver.absent(node) or driver.module_unavailable(node):
+    if too_old := _unsupported(left, catalog):
+        yield too_old
+        return
+    if no_module := driver.owners_is_down(node) or driver.absent(node) or driver.module_unavailable(node):
         yield no_module
         return
     found, left = _sift(left, lambda gpu: gpus.misfit(node, gpu, catalog))
@@ -54,6 +64,20 @@ def _faults(node: Node, catalog: Catalog) -> Iterator[Finding]:
         yield symptom
 
 
+def _unsupported(candidates: list[Gpu], catalog: Catalog) -> Finding | None:
+    try:
+        check_any_release_serves([model(gpu, catalog) for gpu in candidates if not gpu["answers"]], catalog)
+    except Problem as problem:
+        return problem.finding
+    return None
+
+
+def _stale_catalog(draft: Draft) -> Iterator[Finding]:
+    updated = datetime.date.fromisoformat(str(draft.catalog["catalog"]["updated"]))
+    if draft.purpose is Purpose.DOCTOR and draft.today - updated > CATALOG_LIFE:
+        yield finding("catalog-stale", f"The catalog is of {updated}, so it lacks the releases and fixes since then.")
+
+
 def _sift(candidates: list[Gpu], check: Callable[[Gpu], Finding | None]) -> tuple[list[Finding], list[Gpu]]:
     """The findings of a check, and the GPUs that passed it."""
     results = [(gpu, check(gpu)) for gpu in candidates]
@@ -61,6 +85,9 @@ def _sift(candidates: list[Gpu], check: Callable[[Gpu], Finding | None]) -> tupl
 
 
 def _risks(node: Node, catalog: Catalog, today: datetime.date, faults: list[Finding]) -> Iterator[Finding]:
+    yield from imex.findings(node)
+    if node.driver.get("owner") and not owners.of(node).computes:
+        return
     yield from driver.leftovers(node)
     yield from driver.uvm(node)
     yield from building.findings(node)
