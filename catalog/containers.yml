@@ -70,5 +70,9 @@ container_platforms:
   # These three have no podman, or one from before CDI.
   ubuntu2004: &without_podman {beside_containerd: docker, distribution: {podman: []}}
   ubuntu2204: *without_podman
-  rhel7: {default: docker, beside_containerd: docker, distribution: {podman: []}}
+  # `before_cdi` names the packages of containerd that are older than 1.7.
+  rhel7: {default: docker, beside_containerd: docker, distribution: {podman: []}, before_cdi: [containerd.io]}
+  # containerd.io conflicts with the runc that its podman needs.
+  rhel8: {beside_containerd: docker}
+  debian12: {before_cdi: [containerd]}
   debian13: {distribution: {docker: [docker.io, docker-cli]}}

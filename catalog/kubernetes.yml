@@ -1,10 +1,10 @@
 ---
 # One entry per minor release. `patch` is what the minor alone means; the other versions are the image tags
-# that kubeadm asks for. From 1.35 the kubelet refuses cgroup v1.
+# that kubeadm asks for. From 1.35 the kubelet refuses cgroup v1. `containerd` is the oldest that supports it.
 kubernetes:
   "1.34": {patch: 1.34.3, pause: 3.10.1, etcd: 3.6.5-0, coredns: v1.12.1, cgroup_v1: true}
-  "1.35": {patch: 1.35.8, pause: 3.10.1, etcd: 3.6.6-0, coredns: v1.13.1, default: true}
-  "1.36": {patch: 1.36.3, pause: 3.10.2, etcd: 3.6.8-0, coredns: v1.14.2}
+  "1.35": {patch: 1.35.8, pause: 3.10.1, etcd: 3.6.6-0, coredns: v1.13.1, containerd: 1.7.28, default: true}
+  "1.36": {patch: 1.36.3, pause: 3.10.2, etcd: 3.6.8-0, coredns: v1.14.2, containerd: 1.7.28}
 
 # By platform family. The key is the same for all minors, but only living minors serve a renewed copy.
 kubernetes_repositories:

@@ -82,6 +82,7 @@ platforms:
     family: el
     ids: [rhel, rocky, almalinux]
     version: "10"
+    br_netfilter_is_extra: true
     default_gcc: 14
     packaged_gcc: []
     matched_headers: *matched

@@ -8,8 +8,25 @@ tensorflow:
     cudnn: "8.2"
     below: {numpy: "1.24", protobuf: "4"}
     source:
-      image: nvcr.io/nvidia/cuda:{cuda}-devel-ubuntu20.04
-      image_glibc: "2.31"
+      # A node gets the first whose glibc is no newer than its own. `setup` takes the place of apt.
+      images:
+        - {name: "nvcr.io/nvidia/cuda:{cuda}-devel-ubuntu20.04", glibc: "2.31"}
+        - name: nvcr.io/nvidia/cuda:{cuda}-devel-ubi8
+          glibc: "2.28"
+          setup: |
+            dnf install -y git unzip which python38-devel python38-pip 'libcudnn8-{cudnn}' 'libcudnn8-devel-{cudnn}'
+            ln -s /usr/bin/python3.8 /usr/local/bin/python
+        - name: nvcr.io/nvidia/cuda:{cuda}-devel-centos7
+          glibc: "2.17"
+          setup: |
+            vault() { sed -i -e 's/^mirrorlist=/#&/' -e 's|^# *baseurl=http://mirror[.]|baseurl=https://vault.|' /etc/yum.repos.d/CentOS-*.repo; }
+            vault; yum install -y centos-release-scl-rh; vault
+            yum install -y git unzip which devtoolset-8-gcc-c++ rh-python38-python-devel rh-python38-python-pip
+            yum install -y 'libcudnn8-{cudnn}' 'libcudnn8-devel-{cudnn}'
+            ln -s /opt/rh/rh-python38/root/usr/bin/python3.8 /usr/local/bin/python
+          configure:
+            GCC_HOST_COMPILER_PATH: /opt/rh/devtoolset-8/root/usr/bin/gcc
+            GCC_HOST_COMPILER_PREFIX: /opt/rh/devtoolset-8/root/usr/bin
       # The first is the sources' own .bazelversion; configure accepts 0.24.1 to 0.26.1.
       bazel: ["0.25.3", "0.25.2"]
       checkouts:
@@ -158,11 +175,21 @@ tensorflow:
     cuda: "12.5"
     cudnn: "9.10"
 
+# The update of each release that NVIDIA's images are tagged with.
+cuda_image_tags:
+  {"11.2": 11.2.2, "11.3": 11.3.1, "11.4": 11.4.3, "11.5": 11.5.2, "11.6": 11.6.2, "11.7": 11.7.1, "11.8": 11.8.0,
+   "12.0": 12.0.1, "12.1": 12.1.1}
+
+# From each compute capability on, the oldest cuDNN to choose. Before 9, none runs on GPUs later than itself.
+cudnn_for_gpus: {"9.0": "8.9", "10.0": "9.10"}
+
 horovod:
   "0.28.1":
     tested_tensorflow: "2.12"
     last_tensorflow: "2.15"
     max_gcc: 12
+    # Their CMake is older than 3.13, or refuses the projects that Horovod bundles.
+    unfit_cmake: [rhel7, ubuntu2604]
     files:
       any:
         url: pypi:horovod==0.28.1

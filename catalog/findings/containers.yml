@@ -110,3 +110,8 @@ container-image-unavailable:
   fix: >-
     Give the engine a registry mirror or proxy, or set nvidia_container_toolkit_proof_image to any glibc image with
     python3 that the node has or can pull.
+container-stale-driver:
+  title: Running containers hold the libraries of the former driver
+  severity: warning
+  cause: A container keeps what was mounted when it started, so its next CUDA call meets a version mismatch.
+  fix: Restart them. With container_engine_allow_restart, or jupyter_allow_restart for Jupyter, the swap does so.

@@ -106,3 +106,25 @@ kubeadm-failed:
   severity: error
   cause: One of its checks or phases ended with an error. Nothing was reset.
   fix: Mend what the evidence shows, then run again; kubeadm continues with what it has made.
+kubernetes-old-containerd:
+  title: containerd is older than this Kubernetes supports
+  severity: warning
+  cause: containerd's project does not test this pair.
+  fix: Move the node to containerd.io from Docker's repository, or choose an older kubernetes_version.
+kubernetes-pod-network:
+  title: The pod network does not work
+  severity: error
+  cause: A firewall drops its traffic, the site does not route the pods' ranges, or CoreDNS or kube-proxy is down.
+  fix: Between nodes allow UDP 8472 for flannel, or route each node's range. Check the pods in kube-system.
+pod-needs-runtime-class:
+  title: An ordinary GPU pod computes on the CPU
+  severity: warning
+  cause: >-
+    The engine has no CDI, and NVIDIA's runtime is not its default. gpufleet changes that only on members that it set
+    up, and with containerd 1.6 only without Docker and while no pod holds a GPU.
+  fix: "Give GPU pods runtimeClassName: nvidia, or move to containerd 1.7.16 or later with enable_cdi."
+pod-sees-unallotted-gpus:
+  title: A pod that asks for no GPU can use them all
+  severity: warning
+  cause: NVIDIA's runtime is the default and believes NVIDIA_VISIBLE_DEVICES, which every CUDA image sets.
+  fix: With containerd 1.7.16 or later, turn enable_cdi on and make runc the default runtime again.

@@ -10,9 +10,11 @@ from ansible.utils.display import Display
 from ..module_utils.builds.order import Order
 from ..module_utils.core.findings import Problem
 from ..module_utils.core.versions import version_key
+from ..plugin_utils.core import lock
 from ..plugin_utils.core.action import Result
 from ..plugin_utils.core.barrier import Barrier
 from ..plugin_utils.sources import products
+from ..plugin_utils.sources.build_locks import BuildLocks
 from ..plugin_utils.sources.delivery import SourceAction
 
 
@@ -28,6 +30,9 @@ class ActionModule(SourceAction):
     def perform(self, options: dict[str, Any]) -> Result:
         self.options, self.node = options, self.variables["inventory_hostname"]
         orders = [order for order in options["orders"] if order["missing"]]
+        self.locks = BuildLocks(lock.path_of(self.wanted, self.variables.get("inventory_dir")))
+        for order in orders:
+            self.locks.attach(order)
         return dict(getattr(self, f"_{options['step']}")(orders))
 
     def _barrier(self, order: Order, *more: str) -> Barrier:
@@ -40,7 +45,7 @@ class ActionModule(SourceAction):
         memory = self.observed("gpu_node").get("memory_mib") or 0
         for order in orders:
             built = self._is_built(order)
-            if not built and self.wanted["gpufleet_bundle"] and order["kind"] in products.NEED_NETWORK:
+            if not built and self.wanted["gpufleet_bundle"] and products.needs_network(order):
                 raise products.not_built(order)
             needs = {key: order.get(key) for key in ("capabilities", "glibc", "begun")}
             self._barrier(order).sign(self.node, dict(needs, memory=memory, built=built))
@@ -88,8 +93,11 @@ class ActionModule(SourceAction):
                 order["options"]["image"] = images[order["inputs"]["image"]]
             if order.get("needs"):
                 order["paths"]["wheel"] = self._deliver(order["needs"])["path"]
-            # A wheel that an earlier run left building may cover fewer GPUs than this run needs.
-            if not products.serves(self._build(order), order):
+            manifest = self._build(order)
+            self.locks.keep(order, manifest)
+            self.locks.attach(order)
+            # What an earlier run left building may cover fewer GPUs, and another node may have locked first.
+            if not products.serves(manifest, order):
                 self._build(order)
         return {"changed": bool(orders), "built": [order["name"] for order in orders]}
 
@@ -120,6 +128,9 @@ class ActionModule(SourceAction):
                 findings += delivered.get("findings", [])
             elif not self._is_built(order):
                 raise self._failed_elsewhere(order)
+            if not self.options["rehearsal"] and not self._task.check_mode:
+                product = products.find(order, self.wanted)
+                findings += self.locks.keep(order, product.manifest) if product else []
         return {"changed": changed, "findings": findings}
 
     def _deliver(self, order: Order) -> Result:

@@ -5,6 +5,7 @@
 from typing import Any
 
 from ..module_utils.core.findings import finding
+from ..plugin_utils.components.containers import handover
 from ..plugin_utils.components.device_plugin import plugin
 from ..plugin_utils.components.device_plugin.offer import offer
 from ..plugin_utils.components.device_plugin.plugin_objects import daemon_set
@@ -25,7 +26,7 @@ class ActionModule(ClusterAction):
         if self._task.check_mode and (self.plan["kubernetes"] or {}).get("step"):
             return {"changed": True}
         offered = offer(self.node, settings)
-        wanted = daemon_set(offered, settings, state(self.node)["selinux"])
+        wanted = daemon_set(offered, settings, state(self.node)["selinux"], handover.of(self.node))
         if options["state"] == "present":
             plugin.deploy(self.kubectl, self.node_name, offered, wanted, settings["k8s_device_plugin_taint"])
             return self.kubectl.result()

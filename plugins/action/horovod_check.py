@@ -54,7 +54,7 @@ class ActionModule(Action):
             busy = proof("horovod", environment["name"], "busy", "Every GPU is in use or split with MIG.")
             return {"proofs": [] if self._has_failed(environment) else [busy]}
         peers = sorted((peer for peer in joined.values() if peer["mpi"] == mpi), key=lambda p: p["name"] != self.node)
-        timeout = self.plan["settings"]["horovod_timeout"]
+        timeout = self.plan["settings"]["horovod_timeout"] * environment["patience"]
         verdict = self._barrier(environment, "verdict", *sorted(peer["name"] for peer in peers))
         with verdict.alone(wait=timeout + 3600):
             if not verdict.entries():

@@ -22,7 +22,8 @@ class ActionModule(ClusterAction):
         if options["state"] == "drained":
             more = options["options"] or self.settings()["gpufleet_upgrade_kubectl_drain_options"]
             drain.drain(self.kubectl, self.node_name, options["timeout"], options["kill_jobs"], more)
-        elif options["state"] == "checked":
+            return dict(self.kubectl.result(), agent_pods=drain.agent_pods(self.kubectl, self.node_name))
+        if options["state"] == "checked":
             drain.require_cordon(self.kubectl, self.node_name)
         else:
             drain.release(self.kubectl, self.node_name)

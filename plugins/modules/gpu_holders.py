@@ -22,6 +22,11 @@ options:
       - released
       - restored
       - returned
+  agent_pods:
+    description: The uids of DaemonSets' pods, whose processes are ended and not waited for.
+    type: list
+    elements: str
+    default: []
   services:
     description: Units that may be stopped if they hold a GPU.
     type: list
@@ -61,7 +66,7 @@ def apply(params: Dict[str, Any]) -> Dict[str, Any]:
     if params["state"] != "released":
         return holders.give_back(only_for_proofs=params["state"] == "restored")
     services = [name[: -len(".service")] if name.endswith(".service") else name for name in params["services"]]
-    return holders.release(services, params["timeout"], params["kill_jobs"])
+    return holders.release(services, params["timeout"], params["kill_jobs"], params["agent_pods"])
 
 
 def main() -> None:
@@ -69,6 +74,7 @@ def main() -> None:
         argument_spec={
             "state": {"type": "str", "required": True, "choices": ["released", "restored", "returned"]},
             "services": {"type": "list", "elements": "str", "default": []},
+            "agent_pods": {"type": "list", "elements": "str", "default": []},
             "timeout": {"type": "int", "default": 3600},
             "kill_jobs": {"type": "bool", "default": False},
         },

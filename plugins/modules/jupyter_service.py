@@ -70,6 +70,7 @@ from ..module_utils.core.findings import Problem, finding, proof
 from ..module_utils.core.outcome import finish
 from ..module_utils.sources.fetch import proxy_variables
 from ..module_utils.sources.inbox import SOURCE_OPTIONS
+from ..module_utils.system.host import Host
 
 UNIT_FILE = "/etc/systemd/system/{0}.service".format(NAME)
 FAILED = "jupyter-failed"
@@ -108,6 +109,8 @@ def write_ssh_files(service: Dict[str, Any], changes: Changes) -> None:
 
 def start(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
     service, changes = params["service"], Changes("jupyter", check_mode)
+    if service["engine"] == "docker":
+        service = dict(service, devices=jupyter.docker_devices(Host(), service["gpus"]))
     token, running = jupyter.token_for(params["token"]), jupyter.running_fingerprint(service["engine"])
     if not commands.run(["systemctl", "is-enabled", NAME]).ok and not running:
         jupyter.require_free_ports(service)

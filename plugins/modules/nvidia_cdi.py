@@ -6,7 +6,7 @@ module: nvidia_cdi
 short_description: (Internal) Keep one CDI spec for NVIDIA GPUs that matches the driver and that every engine can read
 description:
   - Generates the spec with C(nvidia-ctk), checks it against the engines on the node, and only then writes it.
-  - Gives the toolkit's refresh service the same settings, so that the spec is still readable after a reboot.
+  - Gives the toolkit's refresh service the same settings, and has it run before the engines at boot.
   - Removes other specs of the kind C(nvidia.com/gpu). The ledger keeps a copy.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment: [gpufleet.stack.common.internal]
@@ -64,6 +64,10 @@ def apply(readers: cdi.Readers, check_mode: bool) -> Dict[str, Any]:
     engines, toolkit = facts["engines"], facts["toolkit"]
     if not cdi.readers_on(engines, readers) and not check_mode:
         return changes.result()
+    if cdi.wants_order(toolkit):
+        changes.write(cdi.ORDER_FILE, cdi.ORDER)
+    else:
+        changes.remove(cdi.ORDER_FILE)
     text = host.read(cdi.REFRESH_SETTINGS) or ""
     settings = cdi.refresh_settings(text)
     needed = cdi.settings_for(toolkit["version"] or "0", engines, readers, settings)

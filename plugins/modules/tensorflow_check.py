@@ -5,7 +5,8 @@ DOCUMENTATION = r"""
 module: tensorflow_check
 short_description: Prove that TensorFlow computes on every GPU
 description:
-  - Places a matrix product, a relu and a linear solve on each GPU with soft placement off, and checks their values.
+  - Places a matrix product, a relu, a linear solve, a convolution with its gradient and a function that XLA compiles
+    on each GPU with soft placement off, and checks their values.
   - Works with TensorFlow 1.15 and 2.x. It fails where TensorFlow would silently use the CPU.
   - A GPU that someone else is using is left alone and reported as C(busy).
   - An environment that another user can change is run as C(nobody), never as root.
@@ -17,6 +18,9 @@ options:
     type: path
   image:
     description: A container image that the engine already has.
+    type: str
+  container:
+    description: A running container of O(image) to compute in, in place of a new one.
     type: str
   engine:
     description: The engine for O(image).
@@ -33,7 +37,7 @@ options:
     type: int
     default: 0
   mixed_precision:
-    description: Also take one training step in float16.
+    description: Also take one training step under Keras's policy C(mixed_float16).
     type: bool
     default: false
   timeout:
@@ -109,8 +113,13 @@ def run_probe(params: Dict[str, Any], devices: Optional[List[str]]) -> commands.
         python = [run, "python"] if os.path.isfile(run) else [os.path.join(params["prefix"], "bin", "python")]
         return commands.run(python + probe, timeout, env, cwd="/", as_nobody=bool(trust.doubt_about_program(python[0])))
     engine, name = params["engine"], "gpufleet-tensorflow-check-{0}".format(os.getpid())
+    variables = ["--env={0}={1}".format(*item) for item in sorted(env.items())]
+    if params["container"]:
+        # Killing the engine's client would leave the program running inside.
+        inside = [params["container"], "timeout", "--signal=KILL", str(timeout + 5), "python3"]
+        return commands.run([engine, "exec"] + variables + inside + probe, timeout)
     argv = [engine, "run", "--rm", "--pull=never", "--network=none", "--name", name, "--entrypoint", "python3"]
-    argv += gpu_arguments(engine, devices or ()) + ["--env={0}={1}".format(*item) for item in sorted(env.items())]
+    argv += gpu_arguments(engine, devices or ()) + variables
     said = commands.run(argv + [Store(engine).find(parse_image(params["image"])) or params["image"]] + probe, timeout)
     if said.timed_out:
         commands.run([engine, "rm", "--force", name], 60)
@@ -145,6 +154,7 @@ def main() -> None:
         argument_spec={
             "prefix": {"type": "path"},
             "image": {"type": "str"},
+            "container": {"type": "str"},
             "engine": {"type": "str", "default": "podman", "choices": ["podman", "docker"]},
             "gpus": {"type": "list", "elements": "str", "default": []},
             "load_seconds": {"type": "int", "default": 0},

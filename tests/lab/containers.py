@@ -7,9 +7,11 @@ node = lab.node("a", driver="580.178.04", **node_options("docker", "podman"))
 import gzip
 import hashlib
 import json
+import tempfile
+from pathlib import Path
 
 from lab import images, packages, toolkit
-from lab.host import cached, podman
+from lab.host import cached, debian_mirror, podman, private_apt, run
 
 PROOF_IMAGE = "docker.io/library/python:3.12-slim"
 REPOSITORY = "https://nvidia.github.io/libnvidia-container"
@@ -42,6 +44,22 @@ def image(*engines, base=None):
     """A node image with Debian's packages of these engines."""
     names = sorted({name for engine in engines for name in PACKAGES[engine]})
     return images.derive("engines", base=base, packages=names) if names else base or images.default()
+
+
+def newer(*engines, base):
+    """With containerd 2 and Docker 28 from Debian's unstable suite in place of the programs of Debian 12's packages."""
+    names = ["containerd", *["docker.io", "docker-cli"] * ("docker" in engines)]
+
+    def build(folder):
+        with tempfile.TemporaryDirectory() as state:
+            apt = private_apt(Path(state), f"deb [trusted=yes] {debian_mirror()} sid main")
+            run(*apt, "download", *names, cwd=state)
+            for package in Path(state).glob("*.deb"):
+                run("dpkg-deb", "--extract", package, folder)
+
+    programs = cached("newer-engines", names, build) / "usr"
+    files = {f"/usr/{name}": programs / name for name in ("bin", "sbin") if (programs / name).exists()}
+    return images.derive("newer-engines", base=base, files=files)
 
 
 def node_options(*engines, files=None, base=None):

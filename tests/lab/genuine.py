@@ -4,21 +4,11 @@ import functools
 import tarfile
 
 from lab import images
-from lab.host import LabError, cached, debian_mirror, podman, run, sha256
+from lab.host import LabError, cached, debian_mirror, podman, private_apt, run, sha256
 
 VERSION = "550.163.01"
 SHA256 = "ef8149f5b34595460145e9fbf82d3c92ee46735b856067aa94887b975cab9a2e"
 NAME = f"NVIDIA-Linux-x86_64-{VERSION}.run"
-
-
-def _private_apt(state, source):
-    """An apt-get command line with its own lists, which leaves the machine's alone."""
-    (state / "lists/partial").mkdir(parents=True)
-    (state / "sources.list").write_text(source + "\n")
-    settings = [f"Dir::State={state}", f"Dir::Cache={state}", f"Dir::Etc::SourceList={state}/sources.list"]
-    apt = ["apt-get", "-oDir::Etc::SourceParts=-", *(f"-o{setting}" for setting in settings)]
-    run(*apt, "update")
-    return apt
 
 
 def other_user_space():
@@ -26,7 +16,7 @@ def other_user_space():
 
     def build(folder):
         state = folder / "apt"
-        apt = _private_apt(state, f"deb {debian_mirror()} bookworm non-free")
+        apt = private_apt(state, f"deb {debian_mirror()} bookworm non-free")
         run(*apt, "download", "nvidia-smi", "libnvidia-ml1", cwd=state)
         for package in state.glob("*.deb"):
             run("dpkg-deb", "--extract", package, folder)
@@ -42,7 +32,7 @@ def installer():
     def build(folder):
         state = folder / "apt"
         # The checksum below vouches for the file, so an older keyring that lacks trixie's key does no harm.
-        apt = _private_apt(state, f"deb-src [trusted=yes] {debian_mirror()} trixie non-free-firmware")
+        apt = private_apt(state, f"deb-src [trusted=yes] {debian_mirror()} trixie non-free-firmware")
         source = f"nvidia-graphics-drivers={VERSION}-2"
         # A mirror may lack the source package's other files; only the amd64 tarball matters.
         run(*apt, "source", "--tar-only", "--download-only", source, cwd=state, check=False)

@@ -99,3 +99,13 @@ def debian_mirror():
     if not found:
         raise LabError("This machine's apt sources name no Debian archive. Set GPUFLEET_LAB_MIRROR to one.")
     return found[1]
+
+
+def private_apt(state, source):
+    """An apt-get command line with its own lists, which leaves the machine's alone."""
+    (state / "lists/partial").mkdir(parents=True)
+    (state / "sources.list").write_text(source + "\n")
+    settings = [f"Dir::State={state}", f"Dir::Cache={state}", f"Dir::Etc::SourceList={state}/sources.list"]
+    apt = ["apt-get", "-oDir::Etc::SourceParts=-", *(f"-o{setting}" for setting in settings)]
+    run(*apt, "update")
+    return apt

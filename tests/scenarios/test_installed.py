@@ -36,5 +36,5 @@ def test_site_installs_from_one_origin_and_finds_nothing_to_do_from_the_other(la
         argv += ["-e", "gpufleet_components=driver,cuda"]
         played = Run(argv, tmp_path / "log", tmp_path / "reports", environment, cwd=tmp_path).wait()
         assert played.rc == 0 and "WARNING]" not in played.output, played
-        assert [proof["status"] for proof in played.node(name)["proofs"]] == ["passed"]
+        assert [proof["status"] for proof in played.node(name)["proofs"]] == ["passed", "passed"]
         assert bool(played.recap[name]["changed"]) == (way == ways[0])

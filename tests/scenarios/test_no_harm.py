@@ -88,7 +88,10 @@ def test_uninstall_takes_from_a_shared_home_only_its_own_key(own_lab, shared):
     nodes = lab.fleet({name: WORKING | {"podman_args": [f"--volume={home}:/home"] * shared} for name in "ab"})
     for node in nodes.values():
         node.run("useradd -m -u 2000 trainer")
-    plan = {"settings": {"horovod_user": "trainer", "horovod_ssh_trust": True}, "openmpi": {"interface": None}}
+    plan = {
+        "settings": {"horovod_user": "trainer", "horovod_ssh_trust": True, "gpufleet_ignore_gpus": []},
+        "openmpi": {"interface": None},
+    }
     tasks = [
         {"gpufleet.stack.examine": {}},
         {"ansible.builtin.set_fact": {"gpufleet_run": {"plan": plan}, "cacheable": True}},

@@ -39,7 +39,7 @@ def test_the_planned_driver_runs_and_computes(lab, run, name):
     version = run.node(name)["plan"]["driver"]["version"]
     assert lab.nodes[name].output("nvidia-smi --query-gpu=driver_version --format=csv,noheader") == version
     assert lab.nodes[name].output("dkms status").startswith(f"nvidia/{version}, ")
-    assert [proof["status"] for proof in run.node(name)["proofs"]] == ["passed"]
+    assert {proof["status"] for proof in run.node(name)["proofs"]} == {"passed"}
 
 
 def test_unquoted_versions_work_with_a_noexec_tmp_and_a_flaky_mirror(lab, run):

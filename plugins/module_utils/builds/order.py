@@ -26,6 +26,9 @@ class _EveryOrder(TypedDict):
 
 
 class Order(_EveryOrder, total=False):
+    # For a build that conda or pip feeds: the name of its locks, and the text of those that exist, by tool.
+    lock: str
+    locked: Dict[str, str]
     # Where `files` lie on the node that builds.
     paths: Dict[str, str]
     # An environment's order for its wheel, and in that the name and kind of the environment's.

@@ -6,7 +6,7 @@ import contextlib
 import os
 import re
 import signal
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, Optional, Sequence
 
 from ..components.driver import gpu_settings, loading
 from ..core.commands import require, run
@@ -21,13 +21,16 @@ from .waiting import until_none
 
 class Holder(processes.Holder):
     unit: Optional[str]
-    in_pod: bool
+    # Whether it belongs to a pod that a drain leaves alone.
+    is_agent: bool
 
 
-# Pods of DaemonSets, which a drain leaves alone and the kubelet would restart at once. Names are cut to 15 letters.
+# Such pods, also where no drain has named them. The kubelet would restart them at once. Names are cut to 15 letters.
 CLUSTER_AGENTS = ("nvidia-device-p", "gpu-feature-dis", "dcgm-exporter", "nv-hostengine", "mps-control-dae")
 KUBELETS = ("kubelet", "k3s", "k3s-agent", "rke2-server", "rke2-agent")
 ENGINES = ("containerd", "docker", "docker.socket", "crio")
+# Each depmod fires it, and its service would load a driver that is half replaced.
+CDI_WATCH = "nvidia-cdi-refresh.path"
 GRACE_SECONDS = 30
 
 
@@ -37,18 +40,18 @@ def unit_of(cgroups: str) -> Optional[str]:
     return found.group(1) if found else None
 
 
-def release(services: List[str], timeout: int, kill_jobs: bool) -> Dict[str, Any]:
+def release(services: List[str], timeout: int, kill_jobs: bool, agent_pods: Sequence[str] = ()) -> Dict[str, Any]:
     """Until every job has ended nothing is stopped, so running out of time leaves the node as it was."""
     loading.refuse_unloadable_guests()
-    jobs = until_none(lambda: [holder for holder in _holders() if _is_job(holder, services)], timeout)
+    jobs = until_none(lambda: [holder for holder in _holders(agent_pods) if _is_job(holder, services)], timeout)
     if jobs and not kill_jobs:
         message = "Processes were still using the GPUs after {0} s.".format(timeout)
         raise Problem("drain-timeout", message, processes.other_holders(jobs))
-    holders = _holders()
-    agents = [holder for holder in holders if holder["in_pod"] and holder["name"] in CLUSTER_AGENTS]
+    holders = _holders(agent_pods)
+    agents = [holder for holder in holders if holder["is_agent"]]
     units = {holder["unit"] for holder in holders if holder["unit"] in services}
     units |= {unit for unit in list(processes.DAEMONS) + list(KUBELETS if agents else ()) if is_active(unit)}
-    units |= set(dependants(sorted(units)))
+    units |= set(dependants(sorted(units))) | set(filter(is_active, [CDI_WATCH]))
     if "gpus" not in state.read():
         state.remember("gpus", gpu_settings.read())
     state.remember("modules", loading.stacked_modules())
@@ -57,6 +60,9 @@ def release(services: List[str], timeout: int, kill_jobs: bool) -> Dict[str, Any
     # The driver's own daemons go when it is unloaded.
     for unit in sorted(units - set(processes.DAEMONS)):
         require(run(["systemctl", "stop", unit], loading.LOAD_TIMEOUT))
+    if CDI_WATCH in units:
+        for command in ("stop", "reset-failed"):
+            run(["systemctl", command, "nvidia-cdi-refresh.service"], loading.LOAD_TIMEOUT)
     _end(agents + jobs)
     return {"changed": bool(units or jobs), "stopped": sorted(units), "killed": processes.other_holders(jobs)}
 
@@ -68,13 +74,13 @@ def give_back(only_for_proofs: bool) -> Dict[str, Any]:
     return loading.bring_back(stored, units)
 
 
-def _holders() -> List[Holder]:
+def _holders(agent_pods: Sequence[str] = ()) -> List[Holder]:
     found = []
     for holder in processes.all_holders(Host()):
         cgroups = read_text("/proc/{0}/cgroup".format(holder["pid"])) or ""
-        found.append(
-            Holder(pid=holder["pid"], name=holder["name"], unit=unit_of(cgroups), in_pod="kubepods" in cgroups)
-        )
+        named = holder["name"] in CLUSTER_AGENTS or any(uid in cgroups.replace("_", "-") for uid in agent_pods)
+        is_agent = "kubepods" in cgroups and named
+        found.append(Holder(pid=holder["pid"], name=holder["name"], unit=unit_of(cgroups), is_agent=is_agent))
     return found
 
 
@@ -82,7 +88,7 @@ def _is_job(holder: Holder, services: List[str]) -> bool:
     # Without a cgroup plugin Slurm's jobs share slurmd's unit.
     if holder["unit"] in services and (holder["unit"] != "slurmd" or holder["name"] == "slurmd"):
         return False
-    return bool(processes.other_holders([holder])) and not (holder["in_pod"] and holder["name"] in CLUSTER_AGENTS)
+    return bool(processes.other_holders([holder])) and not holder["is_agent"]
 
 
 def _end(holders: List[Holder]) -> None:

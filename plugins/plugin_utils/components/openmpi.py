@@ -53,6 +53,8 @@ def plan_openmpi(draft: Draft) -> None:
     )
     # Without the platform, because mpirun expects the same prefix on every node of a job.
     order["prefix"] = prefix = f"{layout.ROOT}/openmpi-{version}-{digest(inputs)}"
+    # OpenSHMEM does not compile from gcc 14 on. It is no input, so that the prefix stays the same across platforms.
+    order["options"] = {"flags": ["--disable-oshmem"] if draft.plan["platform"]["default_gcc"] >= 14 else []}
     current = _current_prefix(draft)
     if not orders.has_tree(draft, order):
         orders.place(draft, order, {"source": ("openmpi", version)}, orders.package_names(draft, "openmpi_build"))

@@ -17,11 +17,10 @@ from ...module_utils.core.files import sha256_of
 from ...module_utils.core.findings import Problem
 from ...module_utils.core.versions import at_least
 from ..core.settings import Settings
+from .build_locks import follows
 
 MANIFEST = "manifest.json"
 IN_BUNDLE = "builds"
-# These are resolved or compiled from what they download, so a bundle must carry them ready made.
-NEED_NETWORK = ("wheel", "environment")
 
 
 class Product(NamedTuple):
@@ -31,6 +30,11 @@ class Product(NamedTuple):
 
 def digest(inputs: Any) -> str:
     return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def needs_network(order: Order) -> bool:
+    """What conda or pip feeds has to be in a bundle ready made."""
+    return "lock" in order
 
 
 def cache_folder(settings: Settings) -> Path:
@@ -49,7 +53,7 @@ def find(order: Order, settings: Settings) -> Product | None:
 
 def serves(manifest: Mapping[str, Any], order: Order) -> bool:
     """A TensorFlow wheel also serves fewer GPUs than it was built for, so that --limit builds nothing."""
-    if manifest.get("name") != order["name"]:
+    if manifest.get("name") != order["name"] or not follows(manifest, order):
         return False
     if order["kind"] != "wheel":
         return True
@@ -76,11 +80,11 @@ def store(manifest: dict[str, Any], settings: Settings, fetch: Callable[[str], N
 
 
 def export(orders: Iterable[Order], settings: Settings, bundle: str | Path) -> list[Path]:
-    """Copy the products into a bundle, and return the files. Open MPI and Horovod can also be built offline."""
+    """Copy the products into a bundle, and return the files. What needs no network can also be built on the spot."""
     files = []
     for order in orders:
         product = find(order, dict(settings, gpufleet_bundle=None))
-        if not product and order["kind"] in NEED_NETWORK:
+        if not product and needs_network(order):
             raise not_built(order)
         if product:
             folder = Path(bundle) / IN_BUNDLE / product.path.parent.name

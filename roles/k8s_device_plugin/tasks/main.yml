@@ -10,7 +10,7 @@
 
 - name: Read what the new driver and the cluster have made of the node
   gpufleet.stack.observe:
-  when: gpufleet_plan.changes | length > 0 and not ansible_check_mode
+  when: (gpufleet_plan.changes | length > 0 or gpufleet_plan.upgrade is not none) and not ansible_check_mode
 
 - name: Load the plugin's image, if the kubelet cannot pull it itself
   gpufleet.stack.image:

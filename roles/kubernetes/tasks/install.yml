@@ -12,6 +12,13 @@
     hold: true
   when: _kubernetes_member.packages | length > 0
 
+- name: Install the running kernel's module br_netfilter
+  gpufleet.stack.packages:
+    component: kernel
+    names: []
+    optional: "{{ _kubernetes_member.kernel_packages }}"
+  when: _kubernetes_member.kernel_packages | length > 0
+
 - name: Load the images that the kubelet cannot pull itself
   gpufleet.stack.image:
     component: kubernetes

@@ -14,6 +14,10 @@
     - gpufleet_plan.containers.toolkit is not none
     - gpufleet_plan.containers.toolkit.packages | length > 0 or gpufleet_plan.containers.toolkit.leaves_nvidia_docker2
 
+- name: Keep images from choosing their own GPUs, before the runtime becomes the pods' default
+  gpufleet.stack.toolkit_mount_requests:
+  when: gpufleet_plan.containers.toolkit is not none and gpufleet_plan.containers.toolkit.mount_requests
+
 - name: Register the runtime with each engine
   ansible.builtin.include_role:
     name: gpufleet.stack.container_engine

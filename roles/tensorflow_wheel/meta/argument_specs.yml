@@ -28,7 +28,7 @@ argument_specs:
             description: By default the newest that this TensorFlow supports.
             type: raw
           cuda:
-            description: By default the one that this TensorFlow was built for, whatever the node's default is.
+            description: By default the one that this TensorFlow was built for, or the first later one that knows the GPUs.
             type: raw
           cudnn:
             description: By default the one that this TensorFlow was built for, or a later one of that major version.
@@ -58,7 +58,7 @@ argument_specs:
         choices: [auto, podman, docker]
         default: auto
       tensorflow_wheel_image:
-        description: The image to compile in. By default NVIDIA's Ubuntu 20.04 development image of the environment's CUDA.
+        description: The image to compile in. By default NVIDIA's development image of the environment's CUDA, for the node's glibc.
         type: str
       tensorflow_wheel_compute_capabilities:
         description: Such as C(["7.0", "8.0"]). By default those of the GPUs in the run. The highest also gets PTX.
@@ -119,7 +119,7 @@ argument_specs:
         type: int
         default: 0
       tensorflow_wheel_mixed_precision:
-        description: Let the proof take a training step in float16.
+        description: Let the proof take a training step under Keras's policy C(mixed_float16).
         type: bool
         default: false
       tensorflow_wheel_check_timeout:

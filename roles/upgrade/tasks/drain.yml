@@ -9,6 +9,7 @@
     timeout: "{{ gpufleet_plan.settings.gpufleet_upgrade_drain_timeout }}"
     kill_jobs: "{{ gpufleet_plan.settings.gpufleet_upgrade_kill_jobs }}"
   delegate_to: "{{ groups | gpufleet.stack.kubectl_host(inventory_hostname) }}"
+  register: _upgrade_kubernetes
   when: "'kubernetes' in gpufleet_plan.schedulers"
 
 - name: Drain through Slurm

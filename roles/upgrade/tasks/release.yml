@@ -5,3 +5,4 @@
     services: "{{ gpufleet_plan.settings.gpufleet_upgrade_stop_services }}"
     timeout: "{{ gpufleet_plan.settings.gpufleet_upgrade_drain_timeout }}"
     kill_jobs: "{{ gpufleet_plan.settings.gpufleet_upgrade_kill_jobs }}"
+    agent_pods: "{{ _upgrade_kubernetes.agent_pods | default([]) }}"

@@ -31,6 +31,12 @@
     readers: "{{ gpufleet_plan.upgrade.cdi_readers }}"
   when: gpufleet_plan.upgrade.cdi_readers is not none
 
+- name: Label the node anew, and wait until the cluster offers its GPUs again
+  ansible.builtin.include_role:
+    name: gpufleet.stack.k8s_device_plugin
+    rolespec_validate: false
+  when: gpufleet_plan.device_plugin is not none and 'device_plugin' in gpufleet_plan.upgrade.proves
+
 - name: Prove the node
   ansible.builtin.include_role:
     name: gpufleet.stack.verify
@@ -45,6 +51,17 @@
 - name: Start the other services again
   gpufleet.stack.gpu_holders:
     state: returned
+
+- name: Restart or name the containers that hold the former driver's libraries
+  gpufleet.stack.stale_containers:
+    restart: "{{ gpufleet_plan.settings.container_engine_allow_restart }}"
+    restart_jupyter: "{{ gpufleet_plan.settings.jupyter_allow_restart }}"
+  register: _upgrade_containers
+
+- name: Note those that are left
+  gpufleet.stack.record:
+    result: "{{ _upgrade_containers }}"
+  when: _upgrade_containers.findings | default([]) | length > 0
 
 - name: Run the site's own check
   ansible.builtin.include_tasks: "{{ gpufleet_plan.settings.gpufleet_upgrade_check_tasks }}"

@@ -6,7 +6,7 @@
     prefix: "{{ item.path }}"
     load_seconds: "{{ gpufleet_plan.settings.tensorflow_wheel_load_seconds }}"
     mixed_precision: "{{ gpufleet_plan.settings.tensorflow_wheel_mixed_precision }}"
-    timeout: "{{ gpufleet_plan.settings.tensorflow_wheel_check_timeout }}"
+    timeout: "{{ gpufleet_plan.settings.tensorflow_wheel_check_timeout * item.patience }}"
   loop: "{{ gpufleet_plan.environments if 'tensorflow' in _verify_components else [] }}"
   loop_control:
     label: "{{ item.name }}"
@@ -46,10 +46,11 @@
       register: _verify_jupyter
       failed_when: _verify_jupyter.findings is not defined
 
-    - name: Compute with the image's TensorFlow on its GPUs
+    - name: Compute with TensorFlow in the running container, unless that still has the former driver
       gpufleet.stack.tensorflow_check:
         ignore_gpus: "{{ gpufleet_plan.settings.gpufleet_ignore_gpus }}"
         image: "{{ gpufleet_plan.jupyter.image }}"
+        container: "{{ omit if ansible_facts.gpufleet_run.purpose == 'upgrade' else 'gpufleet-jupyter' }}"
         engine: "{{ gpufleet_plan.jupyter.engine }}"
         gpus: "{{ gpufleet_plan.jupyter.gpus }}"
         timeout: "{{ gpufleet_plan.settings.tensorflow_wheel_check_timeout }}"

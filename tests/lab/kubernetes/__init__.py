@@ -31,7 +31,7 @@ VARIABLES = {
     # With it the plugin is privileged, which no pod in the lab can be.
     "k8s_device_plugin_pass_device_specs": False,
     "kubernetes_kubeadm_configuration": {
-        # kube-proxy needs a privileged pod, and there is no CoreDNS to be had.
+        # kube-proxy needs a privileged pod, and CoreDNS is too old for kubeadm's settings. See services.py.
         "InitConfiguration": {"skipPhases": ["addon"]},
         "ClusterConfiguration": {
             "etcd": {"local": {"imageTag": release.ETCD}},
@@ -78,8 +78,8 @@ def nodes(lab, wanted):
         archives[name] = everywhere + (release.control_plane_images() if is_control_plane else [])
         options[name] = {
             "driver": DRIVER if given.get("gpus", True) else None,
-            "image": image,
-            **given,
+            "image": containers.newer(base=image) if given.get("containerd_2") else image,
+            **{key: value for key, value in given.items() if key != "containerd_2"},
             "nested": True,
             "files": {"/etc/containerd/config.toml": CONTAINERD_CONFIG, **given.get("files", {})},
             "podman_args": [f"--volume={path}:/mnt/images/{path.name}:ro" for path in archives[name]],
@@ -135,7 +135,6 @@ class Cluster:
         }
         spec = {
             "containers": [container],
-            "runtimeClassName": "nvidia",
             "nodeSelector": {"kubernetes.io/hostname": node},
             "tolerations": [{"key": "nvidia.com/gpu", "operator": "Exists"}],
             "terminationGracePeriodSeconds": 0,

@@ -7,6 +7,7 @@ stops. Unlike the original it refuses a key that it does not know, and it knows 
 
 import contextlib
 import ctypes
+import glob
 import json
 import os
 import signal
@@ -21,9 +22,15 @@ import grpc
 FOLDER = "/var/lib/kubelet/device-plugins"
 SOCKET = "nvidia-gpu.sock"
 RESOURCE = "nvidia.com/gpu"
+KIND = "k8s.device-plugin.nvidia.com/gpu"
+REQUESTS = "/var/run/nvidia-container-devices"
 KEYS = {
     "version": None,
-    "flags": {"migStrategy": None, "failOnInitError": None, "plugin": {"passDeviceSpecs": None}},
+    "flags": {
+        "migStrategy": None,
+        "failOnInitError": None,
+        "plugin": {"passDeviceSpecs": None, "deviceListStrategy": None},
+    },
     "sharing": {"timeSlicing": {"resources": None}},
 }
 
@@ -97,7 +104,43 @@ def replicate(gpus, config):
     return [f"{gpu}::{n}" for gpu in gpus for n in range(replicas[0])] if replicas else gpus
 
 
-def serve(devices):
+def describe(gpus):
+    """The original reads the host's driver under /driver-root, and names it by the host's paths."""
+    found = glob.glob("/driver-root/usr/lib/x86_64-linux-gnu/libcuda.so.*.*")
+    if not found:
+        sys.exit("failed to get CDI spec: failed to locate libcuda.so")
+    library = found[0].removeprefix("/driver-root")
+    hook = {"hookName": "createContainer", "path": "/usr/bin/nvidia-cdi-hook"}
+    expose = ["nvidia-cdi-hook", "expose", library.partition(".so.")[2]]
+    spec = {
+        "cdiVersion": "0.5.0",
+        "kind": KIND,
+        "devices": [{"name": gpu, "containerEdits": {"hooks": [dict(hook, args=[*expose, gpu])]}} for gpu in gpus],
+        "containerEdits": {
+            "env": ["NVIDIA_VISIBLE_DEVICES=void"],
+            "mounts": [{"hostPath": library, "containerPath": library, "options": ["ro", "nosuid", "nodev", "bind"]}],
+        },
+    }
+    with open("/var/run/cdi/k8s.device-plugin.nvidia.com-gpu.json", "w") as stream:
+        json.dump(spec, stream)
+
+
+def handed_over(gpus, strategies):
+    """A ContainerAllocateResponse: 1 is a variable, 2 a mount, 4 an annotation and 5 a CDI device."""
+    names, answer = [f"{KIND}={gpu}" for gpu in gpus], b""
+    if "envvar" in strategies:
+        answer += field(1, field(1, "NVIDIA_VISIBLE_DEVICES") + field(2, ",".join(gpus)))
+    if "volume-mounts" in strategies:
+        answer += field(1, field(1, "NVIDIA_VISIBLE_DEVICES") + field(2, REQUESTS))
+        answer += b"".join(field(2, field(1, f"{REQUESTS}/{gpu}") + field(2, "/dev/null")) for gpu in gpus)
+    if "cdi-annotations" in strategies:
+        answer += field(4, field(1, f"cdi.k8s.io/nvidia-device-plugin_{uuid.uuid4()}") + field(2, ",".join(names)))
+    if "cdi-cri" in strategies:
+        answer += b"".join(field(5, field(1, name)) for name in names)
+    return answer
+
+
+def serve(devices, strategies):
     def list_and_watch(request, context):
         gone = threading.Event()
         context.add_callback(gone.set)
@@ -108,7 +151,7 @@ def serve(devices):
         answer = b""
         for container in values(request):
             gpus = sorted({device.decode().split("::")[0] for device in values(container)})
-            answer += field(1, field(1, field(1, "NVIDIA_VISIBLE_DEVICES") + field(2, ",".join(gpus))))
+            answer += field(1, handed_over(gpus, strategies))
         return answer
 
     methods = {
@@ -134,7 +177,11 @@ def stop(*_signal):
 
 def main():
     signal.signal(signal.SIGTERM, stop)
-    devices = replicate(find_gpus(), read_config())
+    gpus, config = find_gpus(), read_config()
+    devices = replicate(gpus, config)
+    strategies = config.get("flags", {}).get("plugin", {}).get("deviceListStrategy", ["envvar"])
+    if any(name.startswith("cdi-") for name in strategies):
+        describe(gpus)
     if not devices:
         say("No devices found. Waiting indefinitely.")
         signal.pause()
@@ -142,7 +189,7 @@ def main():
     with contextlib.suppress(OSError):
         os.open("/dev/nvidiactl", os.O_RDWR)
     while True:
-        server = serve(devices)
+        server = serve(devices, strategies)
         # A kubelet that starts empties the folder.
         while os.path.exists(f"{FOLDER}/{SOCKET}"):
             time.sleep(1)

@@ -6,7 +6,8 @@ from lab import containers, packages
 
 # Like flannel, it learns the subnet from its ConfigMap and makes the node Ready by writing a CNI file.
 WRITE_NETWORK = """
-import json, os, signal
+import json, os, signal, sys
+assert sys.argv[1].removeprefix("--iface=").replace(".", "").isdigit()
 ipam = {"type": "host-local", "subnet": json.loads(os.environ["NET_CONF"])["Network"]}
 network = {"cniVersion": "0.4.0", "name": "cbr0", "plugins": [{"type": "bridge", "isGateway": True, "ipam": ipam}]}
 with open("/cni/10-flannel.conflist", "w") as stream:

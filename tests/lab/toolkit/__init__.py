@@ -19,8 +19,17 @@ ExecStart=/usr/bin/nvidia-ctk cdi generate
 [Install]
 WantedBy=multi-user.target
 """
+WATCH_UNIT = """\
+[Path]
+PathChanged=/lib/modules/%v/modules.dep
+[Install]
+WantedBy=multi-user.target
+"""
 WRITE_CONFIG = "#!/bin/sh -e\nnvidia-ctk config --in-place\n"
-START_REFRESH = "systemctl enable nvidia-cdi-refresh.service\nsystemctl start nvidia-cdi-refresh.service || true\n"
+START_REFRESH = """\
+systemctl enable nvidia-cdi-refresh.service nvidia-cdi-refresh.path
+systemctl start nvidia-cdi-refresh.service nvidia-cdi-refresh.path || true
+"""
 OLD_DAEMON_JSON = (
     '{\n    "runtimes": {\n        "nvidia": {"path": "nvidia-container-runtime", "runtimeArgs": []}\n    }\n}\n'
 )
@@ -33,6 +42,7 @@ def debs(version="1.20.0"):
     scripts = {"postinst": WRITE_CONFIG}
     if int(version.split(".")[1]) >= 18:
         files["/usr/lib/systemd/system/nvidia-cdi-refresh.service"] = REFRESH_UNIT
+        files["/usr/lib/systemd/system/nvidia-cdi-refresh.path"] = WATCH_UNIT
         files[SETTINGS] = "# NVIDIA_CTK_CDI_OUTPUT_FILE_PATH=/var/run/cdi/nvidia.yaml\n"
         scripts = {"postinst": WRITE_CONFIG + START_REFRESH, "conffiles": SETTINGS + "\n"}
     replaced = "nvidia-container-runtime (<= 3.5.0-1), nvidia-container-runtime-hook"

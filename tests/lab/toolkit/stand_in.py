@@ -17,6 +17,7 @@ LIBRARIES = "/usr/lib/x86_64-linux-gnu"
 GPUS = "/run/labgpu/cuda"
 CONFIG = "/etc/nvidia-container-runtime/config.toml"
 HOOK = "/usr/bin/nvidia-container-runtime-hook"
+REQUESTS = "/var/run/nvidia-container-devices/"
 NO_GIDS = "no-additional-gids-for-device-nodes"
 DEFAULT_CONFIG = """\
 [nvidia-container-cli]
@@ -79,12 +80,25 @@ def expose(root, version, uuids, extra=""):
         os.symlink(f"libcuda.so.{version}", f"{root}{LIBRARIES}/libcuda.so.1")
 
 
+def requested(spec, environment):
+    """Mounts come first, if they count. The variable counts in a container with SYS_ADMIN, whatever the settings."""
+    top = read(CONFIG).split("\n[")[0]
+    if re.search(r"(?m)^accept-nvidia-visible-devices-as-volume-mounts = true", top):
+        targets = [mount["destination"] for mount in spec["mounts"] if mount.get("source") == "/dev/null"]
+        names = [path.removeprefix(REQUESTS) for path in targets if path.startswith(REQUESTS)]
+        if names:
+            return ",".join(names)
+    doubts = re.search(r"(?m)^accept-nvidia-visible-devices-envvar-when-unprivileged = false", top)
+    privileged = "CAP_SYS_ADMIN" in (spec["process"].get("capabilities") or {}).get("bounding", ())
+    return environment.get("NVIDIA_VISIBLE_DEVICES", "") if privileged or not doubts else ""
+
+
 def runtime_hook(words):
     if words != ["prestart"]:
         sys.exit(2)
     pid, root, spec = container()
     environment = dict(item.partition("=")[::2] for item in spec["process"].get("env", ()))
-    asked = environment.get("NVIDIA_VISIBLE_DEVICES", "")
+    asked = requested(spec, environment)
     if asked in ("", "void"):
         return
     version, uuids = driver("nvidia-container-cli: initialization error: nvml error")

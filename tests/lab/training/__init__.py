@@ -10,7 +10,7 @@ from pip._internal.models.index import PyPI
 
 from lab import images, nvidia
 from lab.conda import micromamba
-from lab.host import CACHE, LabError, cached, debian_mirror, run
+from lab.host import CACHE, LabError, cached, debian_mirror, private_apt, run
 
 OPENMPI = "4.1.4"
 # Only what Horovod over TCP needs, unoptimised: it shortens the build.
@@ -36,18 +36,22 @@ printf 'cache_dir=/var/cache/ccache\nbase_dir=/\nhash_dir=false\n' >/etc/ccache.
 
 
 def python(version):
+    return from_conda(f"python={version}", "pip")
+
+
+def from_conda(*wanted):
     """A folder with a real conda environment, `env`, and the channel that holds its packages, `channel`."""
 
     def build(folder):
         with tempfile.TemporaryDirectory() as root:
             create = [micromamba(), "create", "--yes", "--json", "--root-prefix", root, "--prefix", folder / "env"]
-            said = run(*create, "--override-channels", "--channel", "conda-forge", f"python={version}", "pip")
+            said = run(*create, "--override-channels", "--channel", "conda-forge", *wanted)
             fetched = json.loads(said.stdout)["actions"]["FETCH"]
             for subdir in ("linux-64", "noarch"):
                 _write_channel(folder / "channel" / subdir, [r for r in fetched if r["subdir"] == subdir], Path(root))
         (folder / "address").write_text(fetched[0]["url"].rsplit("/", 2)[0])
 
-    return cached("conda-python", [version], build)
+    return cached("conda-python", [name.removeprefix("python=") for name in wanted if name != "pip"], build)
 
 
 def _write_channel(folder, records, root):
@@ -81,7 +85,17 @@ def environment(version, requirements):
 def publish_python(lab, version, requirements):
     """Add a Python to the lab's conda channel, and these requirements to its index for pip."""
     lab.publish("micromamba", "2.3.3", micromamba())
-    source = python(version)
+    publish_channel(lab, python(version))
+    for wheel in wheels(version, requirements).iterdir():
+        lab.server.add(address_of(wheel), wheel)
+
+
+def address_of(wheel):
+    project = re.sub(r"[_.]+", "-", wheel.name.split("-")[0]).lower()
+    return f"{PyPI.simple_url}/{project}/{wheel.name}"
+
+
+def publish_channel(lab, source):
     address = (source / "address").read_text()
     for path in (source / "channel").glob("*/*"):
         url = f"{address}/{path.parent.name}/{path.name}"
@@ -92,9 +106,6 @@ def publish_python(lab, version, requirements):
         for section, records in (json.loads(served.read_text()) if served.exists() else {}).items():
             index[section].update(records)
         lab.server.add(url, json.dumps(index))
-    for wheel in wheels(version, requirements).iterdir():
-        project = re.sub(r"[_.]+", "-", wheel.name.split("-")[0]).lower()
-        lab.server.add(f"{PyPI.simple_url}/{project}/{wheel.name}", wheel)
 
 
 def publish_cuda(lab, cuda, cudnn=None, nccl=None):
@@ -111,11 +122,7 @@ def openmpi_source():
 
     def build(folder):
         with tempfile.TemporaryDirectory() as state:
-            Path(state, "lists/partial").mkdir(parents=True)
-            Path(state, "sources.list").write_text(f"deb-src {debian_mirror()} bookworm main\n")
-            settings = [f"Dir::State={state}", f"Dir::Cache={state}", f"Dir::Etc::SourceList={state}/sources.list"]
-            apt = ["apt-get", "-oDir::Etc::SourceParts=-", *(f"-o{setting}" for setting in settings)]
-            run(*apt, "update")
+            apt = private_apt(Path(state), f"deb-src {debian_mirror()} bookworm main")
             run(*apt, "source", "--tar-only", "--download-only", "openmpi", cwd=state)
             found = list(Path(state).glob(f"openmpi_{OPENMPI}.orig.tar.*"))
             if not found:

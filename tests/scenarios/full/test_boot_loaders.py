@@ -14,7 +14,7 @@ def test_a_kernel_that_does_not_come_up_gives_way_and_one_that_does_becomes_the_
     lab, old = own_lab, genuine.kernel_release()
     machine, new = Emulated(lab), old.replace("amd64", "cloud-amd64")
     # A kernel that cannot find its root file system panics, and the machine resets.
-    machine.run("sed -i 's/ quiet/ quiet panic=1/' /etc/default/grub")
+    machine.run("sed -i 's/ quiet/ quiet panic=1/' /etc/default/grub && update-grub")
     machine.run(f"mkdir -p /lib/modules/{new}/build && touch /lib/modules/{new}/build/Makefile")
     wanted = {"gpufleet_components": ["driver"], "gpufleet_allow_reboot": True, "gpufleet_reboot_timeout": 3000}
     wanted.update(

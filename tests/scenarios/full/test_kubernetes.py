@@ -4,9 +4,9 @@ import re
 
 import pytest
 import yaml
-from lab import examples, kubernetes
+from lab import containers, examples, kubernetes
 from lab.host import REPO
-from lab.kubernetes import release
+from lab.kubernetes import release, services
 
 GPU = "nvidia.com/gpu"
 STARTS = "systemctl show --property=InvocationID kubelet containerd; ctr --namespace k8s.io tasks list | sort"
@@ -16,7 +16,10 @@ PLUGIN_ONLY = examples.of_role("k8s_device_plugin")
 @pytest.fixture(scope="module")
 def nodes(lab):
     kubernetes.publish(lab)
-    return kubernetes.nodes(lab, {"gpu1": {"gpus": ["V100"] * 2, "groups": kubernetes.FIRST}, "gpu2": {"gpus": ["T4"]}})
+    return kubernetes.nodes(
+        lab,
+        {"gpu1": {"gpus": ["V100"] * 2, "groups": kubernetes.FIRST}, "gpu2": {"gpus": ["T4"], "containerd_2": True}},
+    )
 
 
 @pytest.fixture(scope="module")
@@ -92,6 +95,46 @@ def test_the_cluster_offers_and_labels_the_gpus_and_its_scheduler_placed_the_pro
         ("default-scheduler", "gpu2"),
     }
     assert cluster.get("pods") == []
+
+
+def test_without_routes_the_pod_network_is_a_warning_and_with_them_traffic_and_dns_are_proved(lab, nodes, cluster):
+    run = lab.playbook("playbooks/verify.yml", {"k8s_device_plugin_timeout": 60}, limit="gpu2")
+    assert "reach a pod on gpu1" in run.findings("gpu2", "warning")["kubernetes-pod-network"]["message"], run
+    services.route(cluster, nodes)
+    services.start(cluster, nodes, dns_on="gpu1")
+    run = lab.playbook("playbooks/verify.yml")
+    for name in nodes:
+        passed = {proof["name"] for proof in run.node(name)["proofs"] if proof["status"] == "passed"}
+        assert {"pod", "pod-without-gpu", "pod-network", "pod-dns"} <= passed, run
+        assert not [kind for kind in run.findings(name) if "pod" in kind], run
+
+
+@pytest.mark.parametrize(("node", "release", "default"), [("gpu1", "1.6.", "nvidia"), ("gpu2", "2.", "runc")])
+def test_a_manifest_with_only_a_limit_computes_and_one_without_sees_no_gpu(nodes, cluster, node, release, default):
+    assert f"://{release}" in cluster.get("node", node)["status"]["nodeInfo"]["containerRuntimeVersion"]
+    assert ('default_runtime_name = "nvidia"' in nodes[node].read("/etc/containerd/config.toml")) == (
+        default == "nvidia"
+    )
+    other = next(name for name in nodes if name != node)
+    program = (REPO / "plugins/module_utils/gpu/probe.py").read_text()
+    container = {"name": "job", "image": containers.PROOF_IMAGE, "command": ["python3", "-c", program, "{}"]}
+    asking = dict(container, resources={"limits": {GPU: 1}})
+    greedy = dict(container, env=[{"name": "NVIDIA_VISIBLE_DEVICES", "value": "all"}])
+    specs = {
+        "plain": {"containers": [asking]},
+        "placed": {"containers": [asking], "nodeName": node},
+        "classed": {"containers": [asking], "runtimeClassName": "nvidia"},
+        "greedy": {"containers": [greedy]},
+    }
+    cluster.kubectl("cordon", other)
+    computed = {}
+    for name, spec in specs.items():
+        cluster.apply({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec})
+        said = cluster.wait_until(lambda name=name: cluster.kubectl("logs", name, check=False))
+        computed[name] = said.count('"status": "passed"')
+        cluster.kubectl("delete", "pod", name, "--grace-period=1")
+    cluster.kubectl("uncordon", other)
+    assert computed == {"plain": 1, "placed": 1, "classed": 1, "greedy": 0}
 
 
 def test_a_second_run_changes_and_restarts_nothing_and_a_full_node_is_busy(lab, nodes, cluster):

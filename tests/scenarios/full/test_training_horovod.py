@@ -20,6 +20,11 @@ def first(lab):
     lab.publish("openmpi", training.OPENMPI, training.openmpi_source())
     lab.server.add("https://pypi/horovod-0.28.1.tar.gz", training.horovod_source())
     lab.catalog["tensorflow"] = {"1.15": {"package": "tensorflow"}}
+    # The limit that CUDA 11.3's nvcc sets. Debian 12 packages no such gcc, so it comes from conda-forge.
+    lab.catalog["horovod"] = {"0.28.1": {"max_gcc": 10}}
+    training.publish_channel(
+        lab, training.from_conda("gxx_impl_linux-64=10", "sysroot_linux-64=2.17", "cmake>=3.13,<4")
+    )
     options = dict(training.builder_options(), driver="580.178.04", cuda="10.0.130")
     for node in lab.fleet({"a": dict(options, gpus=["V100"] * 2), "b": options}).values():
         node.run("useradd -m alice && mkdir -m 700 /home/alice/.ssh")
@@ -67,6 +72,14 @@ def test_the_sum_over_three_ranks_on_two_nodes_is_right(first):
         assert set(first.findings(name, "error")) == {"framework-on-cpu"}, first
         proof = horovod_proof(first, name)
         assert (proof["status"], proof["ranks"], proof["nodes"]) == ("passed", 3, 2), first
+
+
+def test_horovod_was_compiled_by_gcc_10_from_a_lock_and_needs_nothing_of_it(lab, first):
+    extension = "/opt/gpufleet/envs/tf1/lib/python3.7/site-packages/horovod/tensorflow/mpi_lib*.so"
+    assert "conda-forge gcc 10." in lab.nodes["b"].output(f"readelf --string-dump=.comment {extension}")
+    assert lab.nodes["a"].output("find /var/cache/gpufleet /opt -name '*conda-linux-gnu-g++'") == ""
+    (lock,) = lab.folder.glob(".gpufleet.lock.d/horovod-tools-debian12-*.conda.txt")
+    assert "/gxx_impl_linux-64-10." in lock.read_text()
 
 
 def test_remote_ranks_start_from_the_host_file_without_a_login_shell(lab, first):

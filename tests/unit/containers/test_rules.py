@@ -105,6 +105,12 @@ class TestContainerGpuLoss:
         words = only(node, "container-gpu-loss", "warning")
         assert "trainer" in words and "web" not in words
 
+    @pytest.mark.parametrize(("version", "lost"), [("29.1.3", True), ("29.2.0", False)])
+    def test_the_flag_goes_through_cdi_from_docker_29_2(self, node, version, lost):
+        node.toolkit().spec().docker(version=version, containers=[container(**WITH_GPUS)])
+        node.journal = reload_at(STARTED + 60)
+        assert ("container-gpu-loss" in [item["id"] for item in found(node)]) is lost
+
     @pytest.mark.parametrize(("version", "lost"), [("1.17.8", True), ("1.19.1", False)])
     def test_the_runtime_used_the_hook_before_1_18(self, node, version, lost):
         node.toolkit(version).docker(containers=[container(env=["NVIDIA_VISIBLE_DEVICES=all"], Runtime="nvidia")])

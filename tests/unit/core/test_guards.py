@@ -80,8 +80,8 @@ def test_gpu_processes_are_killed_only_with_consent(monkeypatch, tmp_path, conse
     monkeypatch.setattr(holders, "is_active", lambda _unit: False)
     monkeypatch.setattr(holders.gpu_settings, "read", list)
     with subprocess.Popen(["sleep", "60"]) as job:
-        holder = {"pid": job.pid, "name": "train", "unit": None, "in_pod": False}
-        monkeypatch.setattr(holders, "_holders", lambda: [holder] if job.poll() is None else [])
+        holder = {"pid": job.pid, "name": "train", "unit": None, "is_agent": False}
+        monkeypatch.setattr(holders, "_holders", lambda *_pods: [holder] if job.poll() is None else [])
         try:
             assert outcome(lambda: holders.release([], 0, consent)) == ("done" if consent else "drain-timeout")
             assert (job.poll() is not None) is consent
@@ -184,7 +184,7 @@ def test_a_burn_in_and_a_recount_need_a_drained_node(monkeypatch):
     }
     for pods, ends in (([job], "node-not-drained"), ([], "done")):
         recount = functools.partial(
-            plugin._refuse_recount_under_jobs, node, pods, sliced, daemon_set(sliced, wanted, False)
+            plugin._refuse_recount_under_jobs, node, pods, sliced, daemon_set(sliced, wanted, False, "variable")
         )
         assert outcome(recount) == ends
 

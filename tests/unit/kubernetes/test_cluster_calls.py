@@ -8,15 +8,17 @@ from ansible_collections.gpufleet.stack.plugins.module_utils.core.commands impor
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin import plugin, proof
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.bystander import Bystander
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.offer import GPU, offer
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_plugin.plugin_objects import daemon_set
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.kubernetes import cluster
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes import client, pods
 from hypothesis import given
 from hypothesis import strategies as st
 from unit.fake_node import node_of
 
 OFFER = offer(node_of(gpus=["V100"] * 2, driver="580.196.07"), ALL.read_settings({}))
-DAEMON_SET = daemon_set(OFFER, ALL.read_settings({}), False)
+DAEMON_SET = daemon_set(OFFER, ALL.read_settings({}), False, handover="variable")
 JOB = proof.vector_addition("python", 1, {})
 
 
@@ -178,3 +180,29 @@ def test_kubeadms_error_comes_first_and_without_its_token():
     assert kubeadm.explanation('[certs] Done\nerror: token "abcdef.0123456789abcdef" is invalid\n\n') == [
         'error: token "***" is invalid'
     ]
+
+
+def test_restarts_from_before_the_wait_are_no_crashes():
+    def restarted(times):
+        return pod({"phase": "Running", "containerStatuses": [{"restartCount": times}]})
+
+    earlier = {}
+    assert [plugin._crashing(restarted(times), earlier) for times in (5, 6, 7)] == [False, False, True]
+
+
+def test_a_ready_node_whose_flannel_is_down_is_not_ready():
+    ready = dict(node(), status={"conditions": [{"type": "Ready", "status": "True"}]})
+    script = Script({"node/": [ready], "app=flannel": [pod({"phase": "Running"})]})
+    with pytest.raises(Problem, match="pod network"):
+        cluster.await_node(script.kubectl, "gpu1", None, True, 0)
+
+
+@pytest.mark.parametrize(("ours", "statuses", "severity"), [(True, ["failed"], "error"), (False, [], "warning")])
+def test_a_pod_that_sees_gpus_or_no_dns_is_reported(ours, statuses, severity):
+    said = 'gpufleet-bystander {"gpus": 2, "dns": "Temporary failure in name resolution"}'
+    script = Script({"get pod/": [pod({"phase": "Succeeded"})], "logs": [said]})
+    results = Bystander(script.kubectl, "python", "gpu1", "default", 0).prove(True, ours)
+    assert [item["status"] for item in results["proofs"]] == statuses
+    kinds = {item["id"]: item["severity"] for item in results["findings"]}
+    assert kinds == {"pod-sees-unallotted-gpus": None, "kubernetes-pod-network": severity}
+    assert script.commands[-1].startswith("delete")

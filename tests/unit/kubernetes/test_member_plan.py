@@ -175,3 +175,21 @@ def test_a_members_name_comes_from_its_certificate(tmp_path, body, name):
     pem = f"-----BEGIN CERTIFICATE-----\n{body}\n-----END CERTIFICATE-----\n"
     node = FakeNode(tmp_path, driver="580.196.07", files={**MEMBER, CERTIFICATE: pem}).node()
     assert section(node, WORKER)["node_name"] == name
+
+
+@pytest.mark.parametrize(("state", "expected"), [("0A", ["kubernetes-pod-network"]), ("01", [])])
+def test_flannel_is_refused_where_something_listens_on_its_port(state, expected):
+    node = gpu_node({**CGROUP_V2, "/proc/net/tcp": f"   0: 00000000:1F91 00000000:0000 {state} 00000000:00000000\n"})
+    assert list(errors(planned(node))) == expected
+
+
+def test_el_10_gets_br_netfilter_for_the_kernel_that_runs():
+    kernel = "6.12.0-55.9.1.el10_0.x86_64"
+    node = gpu_node(os_release=("rocky", "10.0", ""), kernel=kernel)
+    assert section(node)["kernel_packages"] == [f"kernel-modules-extra-{kernel}"]
+
+
+def test_our_member_keeps_its_repository_so_that_the_key_is_renewed():
+    source = '{"files": {"/etc/apt/sources.list.d/gpufleet-kubernetes.sources": null}}'
+    ledger = {path: text.replace("{}", source) for path, text in OURS.items()}
+    assert "/v1.34/" in section(gpu_node({**FIRST, **ledger}, packages=INSTALLED))["repository"]["url"]

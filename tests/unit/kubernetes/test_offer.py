@@ -111,8 +111,8 @@ def test_any_name_gives_a_valid_label_or_none(name):
         assert re.fullmatch(r"[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?", value, re.ASCII)
 
 
-def built(node, selinux=False, **short):
-    return daemon_set(offer(node, wanted(**short)), wanted(**short), selinux)
+def built(node, selinux=False, handover="variable", **short):
+    return daemon_set(offer(node, wanted(**short)), wanted(**short), selinux, handover)
 
 
 def test_nodes_share_a_daemon_set_exactly_when_the_plugins_settings_agree():
@@ -134,7 +134,8 @@ def test_the_plugin_has_no_more_rights_than_its_settings_need():
 
     node = node_with("A100")
     assert rights(node, replicas=4) == {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}}
-    assert rights(node_with(["1g.10gb"])) == {"capabilities": {"add": ["SYS_ADMIN"]}}
+    assert rights(node_with(["1g.10gb"])) == {"privileged": True}
+    assert rights(node, handover="mounts") == {"capabilities": {"add": ["SYS_ADMIN"]}}
     assert rights(node, pass_device_specs=True) == {"privileged": True}
     assert rights(node, True)["seLinuxOptions"] == {"type": "spc_t"}
 

@@ -186,7 +186,7 @@ def test_a_damaged_product_never_enters_the_cache(cache, tmp_path, spoilt):
 
 
 def test_a_bundle_carries_the_environment_or_is_refused(cache, tmp_path):
-    order = {"name": "p-1", "kind": "environment", "inputs": {}}
+    order = {"name": "p-1", "kind": "environment", "inputs": {}, "lock": "p"}
     plan = {"openmpi": {"build": {"name": "m", "kind": "openmpi"}}, "environments": [{"build": order, "horovod": None}]}
     with pytest.raises(Problem) as raised:
         products.export(ALL.builds(plan), cache, tmp_path / "bundle")

@@ -1,13 +1,16 @@
 """Planning environments, Open MPI, Horovod and Jupyter for nodes that the real collectors have read."""
 
 import json
+import re
 
 import pytest
+import yaml
 from ansible_collections.gpufleet.stack.plugins.module_utils.builds import layout
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.environments import frameworks
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import catalog
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.planning import make_plan
 from hypothesis import given
 from hypothesis import strategies as st
@@ -123,7 +126,8 @@ def test_a_misspelt_key_of_an_environment_is_refused():
     ("gpu", "typed", "expected", "severities"),
     [
         ("V100", [], ["7.0"], []),
-        ("H100", [], ["8.6"], ["warning"]),
+        ("H100", [], ["9.0"], []),
+        ("H100", ["8.6"], ["8.6"], ["warning"]),
         ("L40S", [], ["8.6"], []),
         ("V100", [8.0, "7.0", " 7.0"], ["7.0", "8.0"], []),
         ("A100", "6.0,7.0", ["6.0", "7.0"], ["warning"]),
@@ -144,7 +148,7 @@ def test_capabilities_are_limited_to_nvcc_with_ptx_for_the_rest(fake, gpu, typed
         ),
         ({"tensorflow_wheel_compute_capabilities": ["8.0"]}, "framework-gpu-not-covered"),
         ({"tensorflow_wheel_configure": {"TF_CUDA_COMPUTE_CAPABILITIES": "70"}}, "setting-invalid"),
-        ({"glibc": "2.28"}, "tensorflow-build-inputs"),
+        ({"glibc": "2.12"}, "tensorflow-build-inputs"),
         ({"openmpi_interface": "eth9"}, "mpi-wrong-interface"),
         ({"openmpi_version": "3.1.3"}, "version-unknown"),
         ({"openmpi_configure_flags": ["--prefix=/usr"]}, "setting-invalid"),
@@ -162,11 +166,69 @@ def test_an_old_glibc_is_fine_with_the_sites_own_image(fake):
     assert errors(draft) == [] and draft.plan["environments"][0]["wheel"]["glibc"] == "2.28"
 
 
-def test_horovod_needs_a_gcc_that_nvcc_accepts(fake):
-    node = fake(os_release=("debian", "12", "bookworm"))
-    assert errors(plan(node)) == ["horovod-build-inputs"]
-    assert errors(plan(node, horovod_compiler="/opt/gcc-10/bin/gcc")) == []
-    assert errors(plan(node, {"tensorflow": "1.15.5+nv23.03", "cuda": "11.8"})) == []
+# The glibc of each, and where Horovod's gcc comes from.
+SYSTEMS = {
+    "ubuntu2004": ("2.31", "default"),
+    "ubuntu2204": ("2.35", "/usr/bin/gcc-10"),
+    "ubuntu2404": ("2.39", "/usr/bin/gcc-10"),
+    "ubuntu2604": ("2.43", "gxx_impl_linux-64=10"),
+    "debian12": ("2.36", "gxx_impl_linux-64=10"),
+    "debian13": ("2.41", "gxx_impl_linux-64=10"),
+    "rhel7": ("2.17", "/opt/rh/devtoolset-10/root/usr/bin/gcc"),
+    "rhel8": ("2.28", "default"),
+    "rhel9": ("2.34", "gxx_impl_linux-64=10"),
+    "rhel10": ("2.39", "gxx_impl_linux-64=10"),
+}
+
+
+@pytest.mark.parametrize("name", catalog.Catalog()["platforms"])
+def test_the_manuals_first_example_plans_on_every_platform(tmp_path, name):
+    example = yaml.safe_load(re.search(r"```yaml\n(.*?)```", (ROOT / "docs/training.md").read_text(), re.DOTALL)[1])
+    platform, (glibc, compiler) = catalog.Catalog()["platforms"][name], SYSTEMS[name]
+    gcc = f"{platform['default_gcc']}.2.0"
+    system = {"os_release": (platform["ids"][0], platform["version"], "codename"), "gcc": gcc, "kernel_gcc": gcc}
+    draft = plan(FakeNode(tmp_path, glibc=glibc, **system), components=example["gpufleet_components"], **example)
+    assert errors(draft) == []
+    (environment,) = draft.plan["environments"]
+    inputs, wheel = environment["horovod"]["build"]["inputs"], environment["wheel"]["inputs"]
+    assert compiler in [inputs["variables"].get("CC", "default"), *inputs.get("from_conda", ())]
+    assert ("CC" in inputs["variables"] or "=" in compiler) == (compiler != "default")
+    assert wheel["image"].endswith({"rhel7": "centos7", "rhel8": "ubi8"}.get(name, "ubuntu20.04"))
+    assert ("'libcudnn8-8.2.1.32-1.cuda11.3*'" in wheel.get("setup", "")) == (name in ("rhel7", "rhel8"))
+    assert ("--disable-oshmem" in draft.plan["openmpi"]["build"]["options"]["flags"]) == (platform["default_gcc"] >= 14)
+
+
+def test_a_packaged_gcc_is_no_use_to_horovod_where_nvcc_cannot_read_the_glibc(fake):
+    node, wanted = fake(os_release=("debian", "13", "trixie")), {"tensorflow": "2.15"}
+    (environment,) = plan(node, wanted, glibc="2.41").plan["environments"]
+    assert "sysroot_linux-64=2.17" in environment["horovod"]["build"]["inputs"]["from_conda"]
+    (environment,) = plan(node, wanted, glibc="2.41", horovod_compiler="/opt/gcc/bin/gcc").plan["environments"]
+    assert "lock" not in environment["horovod"]["build"]
+
+
+@pytest.mark.parametrize(
+    ("gpus", "wanted", "expected"),
+    [
+        (["A100"], {"tensorflow": "2.9"}, ("11.2.2", "8.1.1.33", 1)),
+        (["H100"], {"tensorflow": "2.9"}, ("11.8.0", "8.9.7.29", 8)),
+        (["A100", "H100"], {"tensorflow": "1.15.5+nv23.03"}, ("11.8.0", "8.9.7.29", 1)),
+        (["H100"], {"tensorflow": "1.15.5+nv23.03", "cuda": "11.3", "cudnn": "8.2"}, ("11.3.1", "8.2.1.32", 8)),
+        (["B200"], {"tensorflow": "2.19"}, ("12.8.1", "9.10.2.21", 8)),
+    ],
+)
+def test_cuda_and_cudnn_follow_the_gpus_unless_they_are_named(fake, gpus, wanted, expected):
+    (planned,) = plan(fake(gpus), wanted, ["tensorflow"]).plan["environments"]
+    assert (planned["cuda"]["version"], planned["cudnn"]["version"], planned["patience"]) == expected
+
+
+def test_cudnn_8_is_refused_on_blackwell(fake):
+    assert errors(plan(fake(["B200"]), {"tensorflow": "2.17"}, ["tensorflow"])) == ["framework-gpu-not-covered"]
+
+
+def test_the_wheel_is_built_in_a_tag_that_exists_and_with_the_toolkits_own_path(fake):
+    (environment,) = plan(fake(), {"tensorflow": "1.15.5+nv23.03", "cuda": "11.4"}).plan["environments"]
+    assert ":11.4.3-" in environment["wheel"]["inputs"]["image"]
+    assert environment["wheel"]["options"]["configure"]["TF_CUDA_PATHS"].startswith("/usr/local/cuda-11.4,")
 
 
 @pytest.mark.parametrize("path", ["/opt/gpufleet/envs/tf1/x", "/root/miniconda3/envs/tf1/x", "/usr/local/openmpi/x"])

@@ -3,7 +3,7 @@
 """CDI specs for NVIDIA GPUs: what is in them, and whether the engines can read them."""
 
 import re
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, Mapping, Optional
 
 from ...core.versions import at_least
 from ...system.host import Host
@@ -15,6 +15,16 @@ PERSISTENT_SPEC = "/etc/cdi/nvidia.yaml"
 REFRESHED_SPEC = "/var/run/cdi/nvidia.yaml"
 REFRESH_UNIT = "nvidia-cdi-refresh"
 REFRESH_SETTINGS = "/etc/nvidia-container-toolkit/nvidia-cdi-refresh.env"
+ORDER_FILE = "/etc/systemd/system/nvidia-cdi-refresh.service.d/gpufleet.conf"
+ORDER = """# Written by gpufleet: the spec is gone after a boot, and containers that start without it stay down.
+[Unit]
+Before=docker.service containerd.service crio.service podman-restart.service gpufleet-jupyter.service
+
+[Service]
+TimeoutStartSec=180
+"""
+# Its unit waits for multi-user.target, which waits for the engines.
+CANNOT_BE_ORDERED = "1.19.0"
 FLAGS = "NVIDIA_CTK_CDI_GENERATE_FEATURE_FLAGS"
 NAMING = "NVIDIA_CTK_CDI_GENERATE_DEVICE_NAME_STRATEGIES"
 OUTPUT = "NVIDIA_CTK_CDI_OUTPUT_FILE_PATH"
@@ -79,6 +89,10 @@ def settings_for(toolkit: str, engines: Engines, readers: Readers, have: Dict[st
     if too_old_for("0.5.0", engines, readers) and NAMING not in have:
         needed[NAMING] = "type-index"
     return needed
+
+
+def wants_order(toolkit: Mapping[str, Any]) -> bool:
+    return bool(toolkit["refreshes_cdi"] and toolkit["version"] != CANNOT_BE_ORDERED)
 
 
 def refresh_settings(text: str) -> Dict[str, str]:

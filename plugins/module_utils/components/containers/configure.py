@@ -15,6 +15,7 @@ from ...core.versions import at_least
 from ...system.host import Host
 from . import config_text, crio, daemon_json, service, units
 from . import facts as container_facts
+from .mount_requests import RUNTIME_CONFIG
 from .service import Snapshot
 from .wants import EMBEDDED, Engines, Want, consent_needed, restart_risks, unmet
 
@@ -161,7 +162,7 @@ class Configuration:
 
 def point_runtime_at(binary: str, changes: Changes) -> None:
     """NVIDIA's runtime hands over to a runc or crun on the PATH, and CRI-O's packages keep theirs elsewhere."""
-    path = container_facts.RUNTIME_CONFIG
+    path = RUNTIME_CONFIG
     if commands.which("runc") or commands.which("crun") or changes.check_mode:
         return
     setting = "nvidia-container-runtime.runtimes={0}:runc:crun".format(binary)

@@ -84,7 +84,7 @@ def _live(host: Host, socket: str) -> Optional[View]:
         "cri": True,
         "runtimes": containerd_files.runtimes_view(table_at(config, "containerd", "runtimes")),
         "default_runtime": dig(config, "containerd", "defaultRuntimeName"),
-        "cdi": bool(config.get("enableCDI")),
+        "cdi": config.get("enableCDI"),
         "sandbox_image": config.get("sandboxImage"),
         "cni_bin_dir": dig(config, "cni", "binDir") or next(iter(dig(config, "cni", "binDirs") or ()), None),
         "cni_conf_dir": dig(config, "cni", "confDir"),

@@ -111,12 +111,12 @@ def view(sources: List[Source], release: Optional[str]) -> View:
         return effective(name, sources, release)
 
     entries = setting("runtimes")
-    cdi = setting("cdi")
+    cdi = at_least(release or "0", "2.0") if setting("cdi") is None else bool(setting("cdi"))
     return {
+        **({"cdi": cdi} if at_least(release or "1.7", "1.7") else {}),
         "cri": not any(name in CRI_NAMES for item in sources for name in item.data.get("disabled_plugins", ())),
         "runtimes": runtimes_view(entries if isinstance(entries, dict) and entries else {"runc": {}}),
         "default_runtime": setting("default_runtime") or "runc",
-        "cdi": at_least(release or "0", "2.0") if cdi is None else bool(cdi) and at_least(release or "1.7", "1.7"),
         "sandbox_image": setting("sandbox_image"),
         "cni_bin_dir": setting("cni_bin_dir") or next(iter(setting("cni_bin_dirs") or ()), None),
         "cni_conf_dir": setting("cni_conf_dir"),

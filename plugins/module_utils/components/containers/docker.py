@@ -9,7 +9,7 @@ from typing import Any, Dict, List, Optional
 
 from ...core.versions import at_least
 from ...system.host import Host
-from . import config_text, daemon_json, units
+from . import cdi, config_text, daemon_json, units
 from .config_text import Malformed, dig, table_at
 from .wants import View, version_of, with_found
 
@@ -56,7 +56,7 @@ def facts(host: Host, unit: units.Unit) -> Dict[str, Any]:
         live_restore_obstacle=_obstacle(config, flags, report),
         attached=[_name(item) for item in containers if dig(item, "Config", "StdinOnce")],
         entered=_entered(host, unit, containers),
-        exposed=_exposed(host, containers) if dig(report, "CgroupDriver") == "systemd" else [],
+        exposed=_exposed(host, containers, version) if dig(report, "CgroupDriver") == "systemd" else [],
     )
 
 
@@ -120,14 +120,15 @@ def _name(container: Dict[str, Any]) -> str:
     return str(container["Name"]).lstrip("/")
 
 
-def _exposed(host: Host, containers: List[Dict[str, Any]]) -> List[Dict[str, Any]]:
+def _exposed(host: Host, containers: List[Dict[str, Any]], version: Optional[str]) -> List[Dict[str, Any]]:
     """The containers whose GPUs systemd does not know of, and so takes away when it reloads."""
     # From 1.18.0 the runtime, unlike --gpus, goes through CDI.
     runtime_uses_hook = bool(containers) and not at_least(version_of(host, "nvidia-ctk") or "0", "1.18.0")
+    flag_uses_hook = bool(containers) and not (at_least(version or "0", "29.2") and cdi.specs(host))
     started = {
         _name(item): calendar.timegm(time.strptime(item["State"]["StartedAt"][:19], "%Y-%m-%dT%H:%M:%S"))
         for item in containers
-        if _has_gpus_from_hook(item, runtime_uses_hook)
+        if _has_gpus_from_hook(item, runtime_uses_hook, flag_uses_hook)
     }
     reloaded = units.last_reload(host, min(started.values())) if started else None
     return [
@@ -135,7 +136,7 @@ def _exposed(host: Host, containers: List[Dict[str, Any]]) -> List[Dict[str, Any
     ]
 
 
-def _has_gpus_from_hook(container: Dict[str, Any], runtime_uses_hook: bool) -> bool:
+def _has_gpus_from_hook(container: Dict[str, Any], runtime_uses_hook: bool, flag_uses_hook: bool) -> bool:
     settings = table_at(container, "HostConfig")
     devices = [str(device.get("PathOnHost")) for device in settings.get("Devices") or ()]
     if settings.get("Privileged") or any(path.startswith("/dev/nvidia") for path in devices):
@@ -143,4 +144,4 @@ def _has_gpus_from_hook(container: Dict[str, Any], runtime_uses_hook: bool) -> b
     visible = dict(item.partition("=")[::2] for item in dig(container, "Config", "Env") or ()).get(VISIBLE_DEVICES, "")
     if runtime_uses_hook and settings.get("Runtime") == "nvidia" and visible not in ("", "void", "none"):
         return True
-    return any(request.get("Driver") != "cdi" for request in settings.get("DeviceRequests") or ())
+    return flag_uses_hook and any(request.get("Driver") != "cdi" for request in settings.get("DeviceRequests") or ())

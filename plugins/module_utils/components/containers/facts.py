@@ -8,10 +8,10 @@ from typing import Any, Dict, List, Optional
 from ...core.ledger import STATE_DIR
 from ...core.typed import TypedDict
 from ...system.host import Host
-from . import cdi, containerd, crio, docker, units
+from . import cdi, containerd, crio, docker, mount_requests, units
+from .mount_requests import RUNTIME_CONFIG
 from .wants import Engines, version_of
 
-RUNTIME_CONFIG = "/etc/nvidia-container-runtime/config.toml"
 OCI_HOOK = "/usr/share/containers/oci/hooks.d/oci-nvidia-hook.json"
 # daemon.json waits here while nvidia-docker2, which owns it, is removed.
 SET_ASIDE = STATE_DIR + "/daemon.json.set-aside"
@@ -26,7 +26,9 @@ class InstalledToolkit(TypedDict):
     runtime: Optional[str]
     hook: Optional[str]
     no_cgroups: bool
+    mount_requests: bool
     refreshes_cdi: bool
+    refreshes_first: bool
     cdi_settings: Dict[str, str]
 
 
@@ -91,6 +93,8 @@ def toolkit(host: Host, services: Dict[str, units.Unit]) -> InstalledToolkit:
         "runtime": host.which("nvidia-container-runtime"),
         "hook": host.which("nvidia-container-runtime-hook"),
         "no_cgroups": bool(re.search(r"(?m)^\s*no-cgroups\s*=\s*true\b", host.read(RUNTIME_CONFIG) or "")),
+        "mount_requests": mount_requests.are_on(host.read(RUNTIME_CONFIG) or ""),
+        "refreshes_first": host.exists(cdi.ORDER_FILE),
         "refreshes_cdi": cdi.REFRESH_UNIT in services and services[cdi.REFRESH_UNIT].enabled,
         "cdi_settings": {name: settings[name] for name in (cdi.FLAGS, cdi.NAMING, cdi.OUTPUT) if name in settings},
     }

@@ -10,6 +10,7 @@ from ...core import commands
 from ...core.findings import Problem, finding
 from ...gpu import results
 from ...gpu.survey import Survey
+from . import mount_requests
 from .config_text import dig
 from .facts import Containers
 from .wants import NVIDIA_RUNTIME, cdi_arguments, gpu_arguments
@@ -40,6 +41,7 @@ def runs_for(name: str, facts: Containers) -> List[Run]:
     if name == "containerd":
         run["client"] = ["ctr", "--address", engine["socket"], "--namespace", "k8s.io"]
         run["runtime"] = dig(engine, "configured", "runtimes", "nvidia", "binary") or NVIDIA_RUNTIME
+        run["by_mounts"] = facts["toolkit"]["mount_requests"]
     if name == "docker" and dig(engine, "live", "cdi") and facts["cdi"]:
         return [run, dict(run, name="docker-cdi", cdi=True)]
     return [run]
@@ -64,6 +66,7 @@ def command(run: Run, name: str, image: str, devices: Sequence[str], probe: List
     if run["engine"] == "containerd":
         visible = "--env=NVIDIA_VISIBLE_DEVICES=" + (",".join(devices) or "all")
         gpus = ["--runc-binary", run["runtime"], visible, "--env=NVIDIA_DRIVER_CAPABILITIES=compute,utility"]
+        gpus += mount_requests.ctr_arguments(devices) if run.get("by_mounts") else []
         return run["client"] + ["run", "--rm"] + gpus + [image, name] + probe
     if run["engine"] == "docker" and not run["cdi"]:
         gpus = gpu_arguments("docker", devices)

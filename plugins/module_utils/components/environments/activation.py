@@ -23,6 +23,7 @@ def scripts(environment: Dict[str, Any]) -> Dict[str, str]:
     files = {name: text.format(header=HEADER, prefix=prefix) for name, text in (("activate", ACTIVATE), ("run", RUN))}
     paths = {"PATH": [cuda + "/bin"], "LD_LIBRARY_PATH": environment["library_path"]}
     files.update(_hooks("cuda", paths, {"CUDA_HOME": cuda, "CUDA_DIR": cuda}))
+    files.update(_xla_hooks(cuda))
     horovod = environment["horovod"]
     if horovod:
         # The equals sign makes NCCL match the whole name.
@@ -31,6 +32,16 @@ def scripts(environment: Dict[str, Any]) -> Dict[str, str]:
             _hooks("mpi", {"PATH": [horovod["mpi"] + "/bin"], "LD_LIBRARY_PATH": [horovod["mpi"] + "/lib"]}, values)
         )
     return files
+
+
+def _xla_hooks(cuda: str) -> Dict[str, str]:
+    """XLA would take ptxas and libdevice from the node's default CUDA. The user's own flags come later, and win."""
+    on = '_GPUFLEET_OLD_XLA="${{XLA_FLAGS-}}"\nexport XLA_FLAGS={0}"${{XLA_FLAGS:+ $XLA_FLAGS}}"\n'
+    off = 'XLA_FLAGS="${_GPUFLEET_OLD_XLA-}"\n[ -n "$XLA_FLAGS" ] || unset XLA_FLAGS\n'
+    return {
+        "etc/conda/activate.d/gpufleet-xla.sh": HEADER + on.format(shlex.quote("--xla_gpu_cuda_data_dir=" + cuda)),
+        "etc/conda/deactivate.d/gpufleet-xla.sh": HEADER + off,
+    }
 
 
 def _hooks(name: str, paths: Dict[str, List[str]], values: Dict[str, str]) -> Dict[str, str]:

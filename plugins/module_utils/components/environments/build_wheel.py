@@ -8,13 +8,13 @@ import shutil
 from typing import Any, Dict, List, Mapping, Optional, Sequence
 
 from ...builds.job import Job, memory_mib, parallel_jobs
+from ...builds.pip import PRINT_INDEX, Pip, index_variables, names_its_source
 from ...core import commands
 from ...core.deleting import delete
 from ...core.findings import Problem
 from ...core.ledger import CACHE_DIR
 from ...core.versions import at_least, belongs_to, leading
 from ...sources.mirror import mirrored
-from .build_environment import PRINT_INDEX, pip_environment
 
 INPUTS = "tensorflow-build-inputs"
 FAILED = "tensorflow-build-failed"
@@ -40,6 +40,8 @@ class Container:
         self.remove()
         mounts = {self.job.work: "/build", self.job.cache: "/cache", BAZEL_DOWNLOADS: "/downloads"}
         argv = [self.engine, "run", "--detach", "--pull=never", "--name", self.name, "--entrypoint", "sleep"]
+        # podman's own limit of 2048 tasks is too few for Bazel on a large host.
+        argv += ["--pids-limit=0"] if self.engine == "podman" else []
         for folder, inside in sorted(mounts.items()):
             os.makedirs(folder, exist_ok=True)
             argv += ["--volume", "{0}:{1}:z".format(folder, inside)]
@@ -90,7 +92,7 @@ def build(job: Job, order: Dict[str, Any], network: Dict[str, Any]) -> Dict[str,
     container = Container(job, find_engine(order["options"]["engine"]) or "podman", network["environment"])
     try:
         container.start(order["options"]["image"])
-        _install_tools(container, order, network)
+        lock = _install_tools(container, order, network)
         glibc = _check_image(container, order)
         for source in order["options"]["sources"]:
             _check_out(container, dict(source, url=mirrored(source["url"], network["mirror"])))
@@ -99,22 +101,28 @@ def build(job: Job, order: Dict[str, Any], network: Dict[str, Any]) -> Dict[str,
     finally:
         container.remove()
     manifest = {"name": order["name"], "inputs": inputs, "capabilities": order["capabilities"], "glibc": glibc}
-    return job.keep(wheel, manifest)
+    return job.keep(wheel, dict(manifest, lock={"pip": lock} if lock else {}))
 
 
-def _install_tools(container: Container, order: Dict[str, Any], network: Dict[str, Any]) -> None:
+def _install_tools(container: Container, order: Dict[str, Any], network: Dict[str, Any]) -> str:
+    """Returns the lock of the Python packages."""
     inputs = order["inputs"]
     container.environment["DEBIAN_FRONTEND"] = "noninteractive"
-    if inputs["system_packages"]:
+    if inputs.get("setup"):
+        container.step("system packages", ["bash", "-ec", inputs["setup"]])
+    elif inputs["system_packages"]:
         install = ["apt-get", "install", "--yes", "--no-install-recommends", "--allow-change-held-packages"]
         container.step("package lists", ["apt-get", "update"])
         container.step("system packages", install + ["--allow-downgrades"] + inputs["system_packages"])
-    container.environment.update(pip_environment(network, lambda: container.ask(["python", "-c", PRINT_INDEX])))
-    for flags, wanted in (([], inputs["python_packages"]), (["--no-deps"], inputs["python_packages_without_deps"])):
-        if wanted:
-            container.step("Python packages", ["python", "-m", "pip", "install"] + flags + wanted)
+    container.environment.update(index_variables(network, lambda: container.ask(["python", "-c", PRINT_INDEX])))
+    pip = Pip(lambda title, words: container.step(title, ["python", "-m", "pip"] + words), container.job.work, "/build")
+    lists: Any = (([], inputs["python_packages"]), (["--no-deps"], inputs["python_packages_without_deps"]))
+    own = [name for _flags, wanted in lists for name in wanted if names_its_source(name)]
+    lock = order["locked"].get("pip") or pip.resolve([flags + wanted for flags, wanted in lists if wanted], own)
+    pip.install(lock, own)
     shutil.copyfile(order["paths"]["bazel"], os.path.join(container.job.work, "bazel-installer.sh"))
     container.step("Bazel", ["bash", "bazel-installer.sh"])
+    return lock
 
 
 def _check_image(container: Container, order: Dict[str, Any]) -> str:
@@ -156,6 +164,7 @@ def _check_out(container: Container, source: Dict[str, str]) -> None:
 def _configure(container: Container, order: Dict[str, Any]) -> None:
     capabilities = ",".join(order["capabilities"])
     container.environment.update(order["inputs"]["configure"], TF_CUDA_COMPUTE_CAPABILITIES=capabilities)
+    container.environment.update(order["options"]["configure"])
     container.step("configure", ["./configure"], cwd=CHECKOUT)
     # On an entry that it dislikes, configure falls back to its default list and still succeeds.
     if capabilities not in container.ask(["cat", CHECKOUT + "/.tf_configure.bazelrc"]):
@@ -165,6 +174,7 @@ def _configure(container: Container, order: Dict[str, Any]) -> None:
 def _compile(container: Container, order: Dict[str, Any]) -> str:
     jobs = parallel_jobs(order["options"]["mib_per_job"])
     bazel = ["bazel", "--output_user_root=/cache/bazel", "build", "--repository_cache=/downloads", "--curses=no"]
+    bazel += ["--distdir=/downloads/by-hand"] if os.path.isdir(BAZEL_DOWNLOADS + "/by-hand") else []
     bazel += ["--jobs={0}".format(jobs)] + order["inputs"]["bazel_flags"] + [TARGET + ":build_pip_package"]
     container.step("downloads and analysis", bazel + ["--nobuild"], INPUTS, CHECKOUT)
     container.step("compile", bazel, FAILED, CHECKOUT)

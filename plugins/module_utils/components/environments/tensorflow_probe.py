@@ -8,6 +8,7 @@ would work out a graph of constants on the CPU while it optimises it.
 
 import importlib
 import json
+import math
 import re
 import subprocess
 import sys
@@ -42,29 +43,70 @@ def operations(tf: Any, device: str) -> List[str]:
             output = operation(*inputs, name=name)
         with session(tf, graph) as running:
             got = running.run(output, {inputs[index]: value for index, value in enumerate(values)})
-        if not numpy.allclose(got, expected, atol=1e-3):
-            faults.append("{0} gave {1}, not {2}".format(name, got.tolist(), numpy.asarray(expected).tolist()))
+        faults += _wrong(name, got, expected)
     return faults
 
 
+def convolution(tf: Any, device: str) -> List[str]:
+    """The first operation that starts cuDNN. With a 2x2 filter of ones, every value is a small whole number."""
+    numpy = importlib.import_module("numpy")
+    with tf.Graph().as_default() as graph, tf.device(device):
+        image, kernel = tf.placeholder(tf.float32, [1, 3, 3, 1]), tf.placeholder(tf.float32, [2, 2, 1, 1])
+        output = tf.nn.conv2d(image, kernel, [1, 1, 1, 1], "VALID")
+        slopes = tf.gradients(output, [image, kernel])
+    feed = {image: numpy.arange(9).reshape(1, 3, 3, 1), kernel: numpy.ones((2, 2, 1, 1))}
+    with session(tf, graph) as running:
+        got = numpy.concatenate([value.ravel() for value in running.run([output] + slopes, feed)])
+    expected = [8, 12, 20, 24] + [1, 2, 1, 2, 4, 2, 1, 2, 1] + [8, 12, 20, 24]
+    return _wrong("conv2d and its gradients", got, expected)
+
+
+def compiled(tf: Any, device: str) -> List[str]:
+    """On a GPU, XLA needs ptxas for this, and libdevice for the sine. A build without XLA has nothing to prove."""
+    if not importlib.import_module("tensorflow.python.framework.kernels").get_registered_kernels_for_op("XlaLaunch"):
+        return []
+    compile_with_xla = importlib.import_module("tensorflow.python.compiler.xla.xla").compile
+    with tf.Graph().as_default() as graph, tf.device(device):
+        angle = tf.placeholder(tf.float32, [3])
+        (output,) = compile_with_xla(lambda value: [tf.sin(value) * 2 + 1], [angle])
+    with session(tf, graph) as running:
+        got = running.run(output, {angle: [0, math.pi / 6, math.pi / 2]})
+    return _wrong("XLA's function", got, [1, 2, 3])
+
+
 def mixed_precision(tf: Any, device: str) -> List[str]:
-    """One training step with float16 arithmetic, float32 weights and output, and a scaled loss."""
+    """One training step of a Keras layer with float16 arithmetic and float32 weights, and a scaled loss."""
+    numpy, keras = importlib.import_module("numpy"), importlib.import_module("tensorflow").keras
+    policies = keras.mixed_precision
+    if not hasattr(policies, "Policy"):
+        # TensorFlow 1 knows no policy while its layers keep their old way with types.
+        importlib.import_module("tensorflow.python.keras.engine.base_layer_utils").enable_v2_dtype_behavior()
+        policies = policies.experimental
     with tf.Graph().as_default() as graph, tf.device(device):
         data = tf.placeholder(tf.float32, [8, 8])
-        weights = tf.get_variable("weights", initializer=tf.zeros([8, 8]), use_resource=True)
-        output = tf.cast(tf.matmul(tf.cast(data, tf.float16), tf.cast(weights, tf.float16)), tf.float32)
-        loss = tf.reduce_mean(tf.square(output - data))
-        step = weights.assign_sub(tf.gradients(loss * 128, weights)[0] / 128 * 8)
-    feed = {data: importlib.import_module("numpy").eye(8)}
+        layer = keras.layers.Dense(
+            8, use_bias=False, kernel_initializer="zeros", dtype=policies.Policy("mixed_float16")
+        )
+        output = layer(data)
+        loss = tf.reduce_mean(tf.square(tf.cast(output, tf.float32) - data))
+        (weights,) = tf.trainable_variables()
+        step = tf.assign_sub(weights, tf.gradients(loss * 128, weights)[0] / 128 * 8)
+        start = tf.global_variables_initializer()
+    if output.dtype != tf.float16:
+        return ["Keras's policy mixed_float16 computed in {0}".format(output.dtype.name)]
     with session(tf, graph) as running:
-        running.run(weights.initializer)
-        running.run(step, feed)
-        after = float(running.run(loss, feed))
+        running.run(start)
+        running.run(step, {data: numpy.eye(8)})
+        after = running.run(loss, {data: numpy.eye(8)})
     # The step takes the weights a quarter of the way to the identity.
-    expected = 0.75**2 / 8
-    return (
-        [] if abs(after - expected) < 1e-3 else ["a float16 step left the loss at {0}, not {1}".format(after, expected)]
-    )
+    return _wrong("the loss after a float16 step", after, 0.75**2 / 8)
+
+
+def _wrong(what: str, got: Any, expected: Any) -> List[str]:
+    numpy = importlib.import_module("numpy")
+    if numpy.allclose(got, expected, atol=1e-3):
+        return []
+    return ["{0} gave {1}, not {2}".format(what, got.tolist(), numpy.asarray(expected).tolist())]
 
 
 def load(
@@ -113,7 +155,7 @@ def utilisation(uuid: str) -> Optional[int]:
 def prove(tf: Any, device: str, subject: str, options: Dict[str, Any]) -> Dict[str, Any]:
     record: Dict[str, Any] = {"subject": subject, "faults": [], "error": None}
     try:
-        record["faults"] += operations(tf, device)
+        record["faults"] += operations(tf, device) + convolution(tf, device) + compiled(tf, device)
         if options["mixed_precision"]:
             record["faults"] += mixed_precision(tf, device)
         if options["load_seconds"]:

@@ -12,7 +12,10 @@ from .tensorflow_probe import MARK
 
 MIN_UTILISATION = 70
 _LIBRARY = re.compile(r"Could not (?:load dynamic|dlopen) library '(lib(?:cu|nccl)[^']+)'")
-_CUDNN = re.compile(r"Loaded runtime CuDNN library")
+_CUDNN = re.compile(
+    r"Loaded runtime CuDNN library|Could not create cudnn handle|DNN library is not found|"
+    r"DNN library initialization failed|libdevice not found|Can't find libdevice"
+)
 # Newer releases name no library.
 _LIBRARIES = re.compile(r"Cannot dlopen some GPU libraries")
 _NOT_COVERED = re.compile(

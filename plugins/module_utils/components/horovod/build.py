@@ -8,9 +8,11 @@ import re
 import shlex
 from typing import Any, Dict, List
 
+from ...builds import conda
 from ...builds.job import Job, parallel_jobs
 from ...core.commands import search_path
-from ...core.files import write_atomically
+from ...core.deleting import delete
+from ...core.files import link_atomically, write_atomically
 from ...core.findings import Problem
 
 INPUTS = "horovod-build-inputs"
@@ -29,9 +31,14 @@ def build(job: Job, order: Dict[str, Any], network: Dict[str, Any]) -> Dict[str,
     check_inputs(variables)
     env = dict(variables, PYTHONNOUSERSITE="1", TMPDIR=job.work, MAKEFLAGS="-j{0}".format(parallel_jobs(MIB_PER_JOB)))
     env.update(PATH=":".join(options["path"] + [search_path()]), LD_LIBRARY_PATH=":".join(options["library_path"]))
+    manifest, tools = {"name": order["name"], "inputs": order["inputs"]}, os.path.join(job.work, "tools")
+    if "from_conda" in order["inputs"]:
+        wanted, lock = order["inputs"]["from_conda"], order["locked"].get("conda")
+        manifest["lock"] = {"conda": conda.create(job, options["conda"], tools, wanted, lock, network)}
+        env = dict(_variables_for(job, tools), **env)
     if "HOROVOD_GPU_OPERATIONS" not in variables:
+        wrapper = CMAKE_WITHOUT_CUDA.format(shlex.quote(env.get("HOROVOD_CMAKE", "cmake")))
         env["HOROVOD_CMAKE"] = os.path.join(job.work, "cmake")
-        wrapper = CMAKE_WITHOUT_CUDA.format(shlex.quote(variables.get("HOROVOD_CMAKE", "cmake")))
         write_atomically(env["HOROVOD_CMAKE"], wrapper.encode(), 0o755)
     job.step("import TensorFlow", [python, "-c", "import tensorflow"], INPUTS, env)
     source = job.unpack(order["paths"]["source"], INPUTS)
@@ -40,6 +47,8 @@ def build(job: Job, order: Dict[str, Any], network: Dict[str, Any]) -> Dict[str,
     compile_wheel = ["wheel", "--verbose", "--no-build-isolation", "--wheel-dir", job.work, source]
     job.step("compile", pip + compile_wheel + offline, INPUTS, env)
     (wheel,) = glob.glob(os.path.join(job.work, "horovod-*.whl"))
+    # The other nodes will not have the tools' libraries either.
+    delete(tools)
     trial = os.path.join(job.work, "trial")
     job.step("install aside", pip + ["install", "--target", trial, wheel] + offline, INPUTS, env)
     env["PYTHONPATH"] = trial
@@ -48,7 +57,19 @@ def build(job: Job, order: Dict[str, Any], network: Dict[str, Any]) -> Dict[str,
         "check-build", [python, os.path.join(trial, "bin", "horovodrun"), "--check-build"], NOT_LOADABLE, env
     )
     require_features(report, variables.get("HOROVOD_GPU_OPERATIONS"))
-    return job.keep(wheel, {"name": order["name"], "inputs": order["inputs"]})
+    return job.keep(wheel, manifest)
+
+
+def _variables_for(job: Job, tools: str) -> Dict[str, str]:
+    variables, start = {"HOROVOD_CMAKE": tools + "/bin/cmake"}, tools + "/bin/x86_64-conda-linux-gnu-"
+    if not os.path.exists(start + "g++"):
+        return variables
+    # The result has to load with the node's libstdc++, not conda's newer one.
+    own = job.ask(["g++", "-print-file-name=libstdc++.so.6"], INPUTS)
+    link_atomically(tools + "/host/libstdc++.so", os.path.realpath(own))
+    # That library and Open MPI's name a newer glibc than the compiler brings.
+    flags = "-L{0}/host -Wl,--allow-shlib-undefined".format(tools)
+    return dict(variables, CC=start + "gcc", CXX=start + "g++", CUDAHOSTCXX=start + "g++", LDFLAGS=flags)
 
 
 def check_inputs(variables: Dict[str, str]) -> None:

@@ -14,7 +14,11 @@ from typing import Any, Dict, List, Optional
 from ...core import commands
 from ...core.files import read_text
 from ...core.findings import Problem
-from ..containers.wants import gpu_arguments
+from ...gpu import gpus
+from ...system.host import Host
+from ..containers import facts as containers
+from ..containers.config_text import dig
+from ..containers.wants import cdi_arguments, gpu_arguments
 
 NAME = "gpufleet-jupyter"
 FOLDER = "/etc/gpufleet/jupyter"
@@ -66,6 +70,19 @@ def stored_token() -> str:
     return (read_text(TOKEN_FILE) or "").strip().partition("=")[2]
 
 
+def docker_devices(host: Host, wanted: List[str]) -> List[str]:
+    """With --gpus alone, systemd does not know of the devices, and takes them away when it reloads."""
+    found = containers.collect(host)["containers"]
+    if dig(found, "engines", "docker", "live", "cdi") and found["cdi"]:
+        return cdi_arguments(wanted)
+    present = [gpu for gpu in gpus.collect(host) if gpu["minor"] is not None]
+    minors = [
+        gpu["minor"] for index, gpu in enumerate(present) if not wanted or {str(index), gpu["uuid"]} & set(wanted)
+    ]
+    nodes = ["/dev/nvidiactl", "/dev/nvidia-uvm"] + ["/dev/nvidia{0}".format(minor) for minor in minors]
+    return gpu_arguments("docker", wanted) + ["--device=" + path for path in nodes]
+
+
 def fingerprint(service: Dict[str, Any], image: str, token: str) -> str:
     """What only a restart can change. sshd reads its keys anew for each login."""
     fixed = dict(service, image=image, ssh_keys=bool(service["ssh_keys"]), token=token)
@@ -77,7 +94,9 @@ def scripts(service: Dict[str, Any], image: str, token: str) -> Dict[str, str]:
     argv = [engine, "run", "--rm", "--pull=never", "--name", NAME, "--shm-size=1g", "--env-file", TOKEN_FILE]
     argv += ["--label", "{0}={1}".format(LABEL, fingerprint(service, image, token))]
     argv += ["--publish", "{0}:{1}:8888".format(address, service["port"])]
-    argv += ["--volume", service["notebooks"] + ":/tf/notebooks"] + gpu_arguments(engine, service["gpus"])
+    argv += ["--volume", service["notebooks"] + ":/tf/notebooks"] + (
+        service.get("devices") or gpu_arguments(engine, service["gpus"])
+    )
     command = SERVER
     if service["ssh_keys"]:
         argv += ["--publish", "{0}:{1}:2222".format(address, service["ssh_port"])]

@@ -5,6 +5,7 @@
 import base64
 import contextlib
 import hashlib
+import json
 import os
 import re
 from typing import Dict, List, Optional
@@ -24,6 +25,10 @@ MEMBERSHIP = (
 )
 LEFTOVERS = (CA_CERTIFICATE, "/etc/kubernetes/manifests/*.yaml", "/var/lib/etcd/member")
 OPERATOR_PODS = ("nvidia-operator-validator", "nvidia-container-toolkit-daemonset", "nvidia-driver-daemonset")
+ALLOCATIONS = "/var/lib/kubelet/device-plugins/kubelet_internal_checkpoint"
+POD_CGROUPS = ["/sys/fs/cgroup/{0}kubepods*/{1}*pod*".format(v1, qos) for v1 in ("", "pids/") for qos in ("", "*/")]
+# flanneld answers health checks there, and panics if it cannot.
+FLANNEL_PORT = 8081
 POD_LOGS = "/var/log/pods"
 LOG_BYTES = 64 << 10
 
@@ -36,6 +41,12 @@ REGISTERED = "Registered device plugin"
 class PluginLog(TypedDict):
     pod: str
     runtime_errors: List[str]
+
+
+class GpuPod(TypedDict):
+    uid: str
+    # Whether the engine was told of its device nodes, which then survive a reload of systemd.
+    has_devices: bool
 
 
 class Kubernetes(TypedDict):
@@ -51,6 +62,8 @@ class Kubernetes(TypedDict):
     firewall: Optional[str]
     selinux: bool
     operator_pods: List[str]
+    gpu_pods: List[GpuPod]
+    taken_ports: List[int]
     device_plugin: Optional[PluginLog]
 
 
@@ -77,6 +90,8 @@ def collect(host: Host) -> Dict[str, Kubernetes]:
             "operator_pods": [_pod(path) for name in OPERATOR_PODS for path in _pod_folders(host, name)]
             if distribution
             else [],
+            "gpu_pods": _gpu_pods(host) if distribution else [],
+            "taken_ports": _taken_ports(host),
             "device_plugin": _device_plugin(host) if distribution else None,
         }
     }
@@ -105,6 +120,30 @@ def _node_name(pem: Optional[str]) -> Optional[str]:
     encoded, prefix = _first_certificate(pem), b"system:node:"
     start = encoded.find(prefix)
     return encoded[start + len(prefix) : start + encoded[start - 1]].decode("ascii", "replace") if start > 0 else None
+
+
+def _gpu_pods(host: Host) -> List[GpuPod]:
+    """The kubelet's record also holds pods that have ended. Those have no cgroup."""
+    try:
+        entries = json.loads(host.read(ALLOCATIONS) or "{}").get("Data", {}).get("PodDeviceEntries") or ()
+    except ValueError:
+        host.could_not_check("kubernetes.gpu_pods", ALLOCATIONS + " is damaged.")
+        return []
+    cgroups = " ".join(path for pattern in POD_CGROUPS for path in host.glob(pattern)).replace("_", "-")
+    answers = {
+        entry["PodUID"]: base64.b64decode(entry["AllocResp"])
+        for entry in entries
+        if entry["ResourceName"].startswith("nvidia.com/") and entry["PodUID"] in cgroups
+    }
+    return [
+        {"uid": uid, "has_devices": b"/dev/nvidia" in answer or b"nvidia.com/gpu=" in answer}
+        for uid, answer in sorted(answers.items())
+    ]
+
+
+def _taken_ports(host: Host) -> List[int]:
+    sockets = (host.read("/proc/net/tcp") or "") + (host.read("/proc/net/tcp6") or "")
+    return [port for port in (FLANNEL_PORT,) if re.search(r":{0:04X} 0+:0000 0A ".format(port), sockets)]
 
 
 def _kernel_ready(host: Host) -> bool:

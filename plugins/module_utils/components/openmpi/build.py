@@ -14,7 +14,7 @@ MIB_PER_JOB = 512
 def build(job: Job, order: Dict[str, Any], network: Dict[str, Any]) -> Dict[str, Any]:
     source = job.unpack(order["paths"]["source"], KIND)
     staging = os.path.join(job.work, "staging")
-    flags = ["--prefix=" + order["prefix"]] + order["inputs"]["flags"]
+    flags = ["--prefix=" + order["prefix"]] + order["options"]["flags"] + order["inputs"]["flags"]
     job.step("configure", ["./configure"] + flags, KIND, cwd=source)
     job.step("compile", ["make", "-j{0}".format(parallel_jobs(MIB_PER_JOB))], KIND, cwd=source)
     job.step("install", ["make", "install", "DESTDIR=" + staging], KIND, cwd=source)

@@ -18,7 +18,7 @@ from ....module_utils.core.versions import at_least
 from .toml_edit import with_value
 
 RUNC = "io.containerd.runc.v2"
-PLAIN_SETTINGS = ("default_runtime", "sandbox_image", "cni_bin_dir", "cni_conf_dir")
+PLAIN_SETTINGS = ("default_runtime", "cdi", "sandbox_image", "cni_bin_dir", "cni_conf_dir")
 
 
 def merge(sources: list[Source], want: Want, release: str | None) -> dict[str, str]:
@@ -33,7 +33,7 @@ def merge(sources: list[Source], want: Want, release: str | None) -> dict[str, s
         for runtime, value in want.get("systemd_cgroup", {}).items():
             config.set_cgroup(runtime, value)
         for name in PLAIN_SETTINGS:
-            if name in want and config.view[name] != want[name]:
+            if name in want and config.view.get(name, want[name]) != want[name]:
                 config.set_plain(name, want[name])
     return {new.path: new.text for old, new in zip(sources, config.sources, strict=True) if new.text != old.text}
 
@@ -77,9 +77,11 @@ class _Config:
             self._give_type(runtime)
             self._set("runtimes", value, runtime, "options", "SystemdCgroup")
 
-    def set_plain(self, name: str, value: str) -> None:
-        folders = files.effective("cni_bin_dirs", self.sources, self.release)
-        if name == "cni_bin_dir" and folders:
+    def set_plain(self, name: str, value: str | bool) -> None:
+        folders = files.effective("cni_bin_dirs", self.sources, self.release) or []
+        # The single folder is deprecated from 2.1 on, and containerd refuses a file that has both keys.
+        is_modern = at_least(self.release or "0", "2.1") and not self.view["cni_bin_dir"]
+        if name == "cni_bin_dir" and (folders or is_modern):
             self._set("cni_bin_dirs", [value, *(folder for folder in folders if folder != value)])
             return
         if name == "default_runtime":

@@ -82,6 +82,14 @@ def plan_install(draft: Draft, names: list[str]) -> EngineInstall:
         packages += upstream or own
         from_docker = from_docker or bool(upstream)
         draft.will(f"install {name}")
+    with_podman = "podman" in names and draft.plan["platform"]["name"] == "rhel8"
+    if (
+        "containerd.io" in packages
+        and draft.plan["platform"]["family"] == "el"
+        and (with_podman or "runc" in draft.node.packages)
+    ):
+        fix = "Remove podman and runc, and use Docker for plain containers."
+        raise Problem("engine-unusable", "containerd.io conflicts with the package runc, which podman uses.", fix=fix)
     return {
         "engines": missing,
         "repository": draft.need_repository(repository(draft, "docker_repository")) if from_docker else None,

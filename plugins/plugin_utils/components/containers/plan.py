@@ -17,10 +17,13 @@ from ....module_utils.components.containers.wants import (
     unmet,
 )
 from ....module_utils.core.findings import Finding, Problem
+from ....module_utils.core.versions import at_least
 from ....module_utils.sources.registry import parse_image
 from ...core.purpose import READ_ONLY, Purpose
+from ...kubernetes.topology import state
 from ...planner.draft import Draft
 from . import engines as container_engines
+from . import handover
 from . import toolkit as container_toolkit
 from .containerd_rules import cgroup_correction, newer_imports
 from .rules import cri_engine, podman_before_cdi
@@ -70,12 +73,16 @@ def require_containerd(draft: Draft, **settings: str) -> None:
 
 def refuse_reload(draft: Draft, what: str) -> None:
     """For a step that makes systemd reload, which can cut running containers off from their GPUs."""
-    exposed = dig(draft.node.system, "containers", "engines", "docker", "exposed")
+    facts = draft.node.system["containers"]
+    exposed = [container["name"] for container in dig(facts, "engines", "docker", "exposed") or ()]
+    # From 1.18.0 NVIDIA's runtime goes through CDI.
+    if facts["kubelet"]["cgroup_driver"] == "systemd" and not at_least(facts["toolkit"]["version"] or "1.18", "1.18"):
+        exposed += [f"pod {pod['uid']}" for pod in state(draft.node).get("gpu_pods", ()) if not pod["has_devices"]]
     if exposed and not _has_consent(draft):
         raise Problem(
             "engine-restart-needed",
-            f"{what} reloads systemd, and that can take the GPUs from containers that got them with --gpus.",
-            [container["name"] for container in exposed],
+            f"{what} reloads systemd, and that can take the GPUs from containers that got them from NVIDIA's hook.",
+            exposed,
         )
 
 
@@ -113,6 +120,7 @@ def _plan_changes(draft: Draft) -> None:
         draft.will(f"start {name}")
     plan["wants"] = {name: _want(draft, name, engines[name]) for name in names if name not in ("podman", "k0s")}
     plan["toolkit"] = container_toolkit.plan_toolkit(draft) if with_gpus else None
+    handover.arrange(draft, plan)
     installs = bool(plan["install"]["engines"] or dig(plan, "toolkit", "installs"))
     if installs:
         refuse_reload(draft, "Installing packages for containers")

@@ -41,6 +41,8 @@ class ToolkitPlan(TypedDict, total=False):
     packages: list[str]
     obsolete_files: list[ManagedFile]
     leaves_nvidia_docker2: bool
+    # Whether the runtime is yet to be told to take a container's GPUs from its mounts.
+    mount_requests: bool
 
 
 class CdiPlan(TypedDict):

@@ -43,6 +43,7 @@ def plan_toolkit(draft: Draft) -> ToolkitPlan:
         "repository": draft.need_repository(repository(draft, "toolkit_repository")) if installs else None,
         "packages": pinned if installs or unheld else [],
         "obsolete_files": [{"path": path} for path in obsolete if installs],
+        "mount_requests": False,
         "leaves_nvidia_docker2": leaves_old or facts["daemon_json_set_aside"],
     }
 
@@ -62,6 +63,7 @@ def plan_cdi(draft: Draft, engines: Engines, arriving: bool) -> CdiPlan:
     else:
         renew = bool(cdi.readers_on(there, readers)) and bool(
             not facts["cdi"]
+            or cdi.wants_order(toolkit) != toolkit.get("refreshes_first", False)
             or driver.get("action", "keep") != "keep"
             or any(cdi_faults(draft.node, there, draft.catalog))
             or cdi.settings_for(toolkit["version"] or "0", there, readers, toolkit["cdi_settings"])

@@ -21,6 +21,8 @@ def plan_compiling(draft: Draft, toolkit: Toolkit, limits: dict[str, Any]) -> No
     """Another tool's toolkit may be there only to run programs, so this is asked of ours alone."""
     if not toolkit["install"] and toolkit["path"] not in draft.node.ours("cuda", "trees"):
         return
+    if toolkit["install"] and draft.purpose is Purpose.VERIFY:
+        return
     if glibc_is_too_new(draft, limits):
         message = (
             f"nvcc of CUDA {toolkit['version']} cannot compile here: its headers clash with those of glibc after "

@@ -39,12 +39,13 @@ def await_gpus(kubectl: Kubectl, name: str, offer: Offer, daemon_set: Object, ti
     """The old plugin's figures can linger, so they count only once the new pod runs."""
     metadata = daemon_set["metadata"]
     mine = (f"--selector={PROFILE}={metadata['labels'][PROFILE]}", f"--namespace={metadata['namespace']}")
+    earlier: dict[str, int] = {}
     for _attempt in attempts(timeout):
         pod = _pod_for(name, kubectl.get("pods", *mine, f"--field-selector=spec.nodeName={name}"))
         offered = allocatable(known_node(kubectl.node(name), name))
         if pod and pods.has_condition(pod, "Ready") and offered == offer.resources:
             return
-        if pod and (_crashing(pod) or pods.waiting_reason(pod) in pods.PULL_ERRORS[1:]):
+        if pod and (_crashing(pod, earlier) or pods.waiting_reason(pod) in pods.PULL_ERRORS[1:]):
             break
     counts = f"The node should offer {_counts(offer.resources)}, and offers {_counts(offered)}."
     pod = pod or _pod_for(name, kubectl.get("pods", *mine, "--field-selector=spec.nodeName="))
@@ -101,8 +102,10 @@ def _pod_for(name: str, candidates: list[Object]) -> Object | None:
     return None
 
 
-def _crashing(pod: Object) -> bool:
-    return pods.restarts(pod) >= PLUGIN_CRASHES and not pods.has_condition(pod, "Ready")
+def _crashing(pod: Object, earlier: dict[str, int]) -> bool:
+    """Every reboot counts as a restart too, so only those since the first look are crashes."""
+    before = earlier.setdefault(pod["metadata"]["name"], pods.restarts(pod))
+    return pods.restarts(pod) - before >= PLUGIN_CRASHES and not pods.has_condition(pod, "Ready")
 
 
 def _refuse_recount_under_jobs(node: Object, running: list[Object], offer: Offer, daemon_set: Object) -> None:

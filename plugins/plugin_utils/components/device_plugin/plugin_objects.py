@@ -11,21 +11,28 @@ from typing import Any
 
 from ...core.settings import Settings
 from ...kubernetes.client import PREFIX, Object, digest
+from ..containers.handover import CDI, MOUNTS
 from .offer import Offer
 
 RUNTIME = "nvidia"
 PROFILE = PREFIX + "device-plugin"
 SOCKETS = "/var/lib/kubelet/device-plugins"
 CONFIG = "/etc/device-plugin"
+SPECS = "/var/run/cdi"
+# A kubelet before 1.29 passes only the annotations on.
+STRATEGIES = {CDI: ["cdi-annotations", "cdi-cri"], MOUNTS: ["volume-mounts"]}
 
 
 def runtime_class() -> Object:
     return {"apiVersion": "node.k8s.io/v1", "kind": "RuntimeClass", "metadata": {"name": RUNTIME}, "handler": RUNTIME}
 
 
-def daemon_set(offer: Offer, settings: Settings, selinux: bool) -> Object:
-    pod = _pod(offer, settings, selinux)
-    config, namespace = json.dumps(_config(offer, settings), sort_keys=True), settings["k8s_device_plugin_namespace"]
+def daemon_set(offer: Offer, settings: Settings, selinux: bool, handover: str) -> Object:
+    pod = _pod(offer, settings, selinux, handover)
+    config, namespace = (
+        json.dumps(_config(offer, settings, handover), sort_keys=True),
+        settings["k8s_device_plugin_namespace"],
+    )
     profile = digest([pod, config, namespace])
     labels = {PROFILE: profile}
     return {
@@ -42,7 +49,7 @@ def daemon_set(offer: Offer, settings: Settings, selinux: bool) -> Object:
     }
 
 
-def _config(offer: Offer, settings: Settings) -> dict[str, Any]:
+def _config(offer: Offer, settings: Settings, handover: str) -> dict[str, Any]:
     config: dict[str, Any] = {
         "version": "v1",
         "flags": {
@@ -51,13 +58,15 @@ def _config(offer: Offer, settings: Settings) -> dict[str, Any]:
             "plugin": {"passDeviceSpecs": settings["k8s_device_plugin_pass_device_specs"]},
         },
     }
+    if handover in STRATEGIES:
+        config["flags"]["plugin"]["deviceListStrategy"] = STRATEGIES[handover]
     if offer.replicas > 1:
         resources = [{"name": name, "replicas": offer.replicas} for name in sorted(offer.resources)]
         config["sharing"] = {"timeSlicing": {"resources": resources}}
     return config
 
 
-def _pod(offer: Offer, settings: Settings, selinux: bool) -> Object:
+def _pod(offer: Offer, settings: Settings, selinux: bool, handover: str) -> Object:
     environment = {"CONFIG_FILE": f"{CONFIG}/config.yaml"}
     if offer.mig_strategy != "none":
         environment["NVIDIA_MIG_MONITOR_DEVICES"] = "all"
@@ -66,6 +75,12 @@ def _pod(offer: Offer, settings: Settings, selinux: bool) -> Object:
     # A plugin removes its socket as it stops, so the next one must not start until the last has gone.
     others = {"labelSelector": {"matchExpressions": [{"key": PROFILE, "operator": "Exists"}]}}
     alone = [dict(others, topologyKey="kubernetes.io/hostname")]
+    folders: dict[str, tuple[str, str, Object]] = {"sockets": (SOCKETS, "Directory", {"mountPath": SOCKETS})}
+    if handover == CDI:
+        # The plugin describes the host's driver in a spec of its own.
+        folders["cdi"] = (SPECS, "DirectoryOrCreate", {"mountPath": SPECS})
+        folders["driver"] = ("/", "Directory", {"mountPath": "/driver-root", "readOnly": True})
+    mounts = [{"name": name, **mount} for name, (_path, _kind, mount) in folders.items()]
     return {
         "runtimeClassName": RUNTIME,
         "priorityClassName": "system-node-critical",
@@ -78,23 +93,26 @@ def _pod(offer: Offer, settings: Settings, selinux: bool) -> Object:
                 "image": settings["k8s_device_plugin_image"],
                 "imagePullPolicy": "IfNotPresent",
                 "env": [{"name": name, "value": value} for name, value in environment.items()],
-                "securityContext": _security(offer, settings, selinux),
-                "volumeMounts": [{"name": "sockets", "mountPath": SOCKETS}, {"name": "config", "mountPath": CONFIG}],
+                "securityContext": _security(offer, settings, selinux, handover),
+                "volumeMounts": [*mounts, {"name": "config", "mountPath": CONFIG}],
             }
         ],
         "volumes": [
-            {"name": "sockets", "hostPath": {"path": SOCKETS, "type": "Directory"}},
+            *(
+                {"name": name, "hostPath": {"path": path, "type": kind}}
+                for name, (path, kind, _mount) in folders.items()
+            ),
             {"name": "config", "downwardAPI": {"items": [config]}},
         ],
     }
 
 
-def _security(offer: Offer, settings: Settings, selinux: bool) -> Object:
-    """The rights that NVIDIA's chart gives for the same settings."""
-    if settings["k8s_device_plugin_pass_device_specs"]:
+def _security(offer: Offer, settings: Settings, selinux: bool, handover: str) -> Object:
+    """The rights that NVIDIA's chart gives. For MIG it gives too few: from 1.18 the runtime ignores the variable."""
+    if settings["k8s_device_plugin_pass_device_specs"] or offer.mig_strategy != "none":
         return {"privileged": True}
     context: Object = {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}}
-    if offer.mig_strategy != "none":
+    if handover == MOUNTS:
         context = {"capabilities": {"add": ["SYS_ADMIN"]}}
     # An ordinary container's type may not use the kubelet's socket.
     return dict(context, seLinuxOptions={"type": "spc_t"}) if selinux else context

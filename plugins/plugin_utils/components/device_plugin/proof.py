@@ -17,6 +17,7 @@ from .plugin_objects import RUNTIME
 NOBODY = 65534
 # How many looks at a pod with no place or no image it takes to believe that. The scheduler's view lags a little.
 PATIENCE = 5
+ENDED = ("Succeeded", "Failed")
 
 TENSORFLOW_PASSED = "gpufleet: TensorFlow multiplied on "
 # Without soft placement TensorFlow 1 and 2 both refuse to fall back to the CPU.
@@ -28,9 +29,11 @@ with tf.Graph().as_default(), tf.Session(config=config) as session:
     left = tf.placeholder(tf.float32, (2, 2))
     with tf.device("/GPU:0"):
         product = tf.matmul(left, left)
-    result = session.run(product, {{left: [[1, 2], [3, 4]]}}).tolist()
-if result != [[7, 10], [15, 22]]:
-    raise SystemExit("TensorFlow multiplied wrongly: %s" % result)
+        square = tf.nn.conv2d(tf.reshape(left, (1, 2, 2, 1)), tf.reshape(left, (2, 2, 1, 1)), [1, 1, 1, 1], "VALID")
+        outputs = [product, square] + tf.gradients(square, left)
+    result = [round(x, 2) for part in session.run(outputs, {{left: [[1, 2], [3, 4]]}}) for x in part.ravel().tolist()]
+if result != [7, 10, 15, 22, 30, 2, 4, 6, 8]:
+    raise SystemExit("TensorFlow computed wrongly: %s" % result)
 print("{TENSORFLOW_PASSED}" + product.device)
 """
 
@@ -42,6 +45,7 @@ class Job:
     command: Sequence[str]
     judge: Callable[[str], Results]
     gpus: int = 1
+    names_runtime: bool = False
 
 
 def vector_addition(image: str, gpus: int, busy: dict[str, str]) -> Job:
@@ -63,7 +67,7 @@ def prove(kubectl: Kubectl, job: Job, node: str, resources: Sequence[str], names
     manifest = pod_manifest(job, node, resource, namespace, timeout)
     try:
         kubectl.ensure([manifest])
-        pod = _outcome(kubectl, manifest, timeout)
+        pod = outcome(kubectl, manifest, timeout)
         if pods.has_condition(pod, "PodScheduled", "False") or pod["status"].get("reason", "").startswith("OutOf"):
             # Someone's job may have taken the last GPU meanwhile.
             return _busy(job, resource, offered, kubectl.pods_on(node)) or _not_run(kubectl, job, pod)
@@ -97,7 +101,7 @@ def pod_manifest(job: Job, node: str, resource: str, namespace: str, timeout: in
         "kind": "Pod",
         "metadata": {"name": _pod_name(job, node), "namespace": namespace, "labels": {PREFIX + "proof": job.name}},
         "spec": {
-            "runtimeClassName": RUNTIME,
+            **({"runtimeClassName": RUNTIME} if job.names_runtime else {}),
             "restartPolicy": "Never",
             "activeDeadlineSeconds": timeout + 60,
             "terminationGracePeriodSeconds": 1,
@@ -128,7 +132,7 @@ def _busy(job: Job, resource: str, offered: dict[str, int], running: list[Object
     return {"proofs": [proof(job.name, ALL_GPUS, "busy", detail)], "findings": []}
 
 
-def _outcome(kubectl: Kubectl, manifest: Object, timeout: float) -> Object:
+def outcome(kubectl: Kubectl, manifest: Object, timeout: float, phases: Sequence[str] = ENDED) -> Object:
     metadata, stuck = manifest["metadata"], 0
     for _attempt in attempts(timeout):
         found = kubectl.get(f"pod/{metadata['name']}", f"--namespace={metadata['namespace']}")
@@ -136,7 +140,7 @@ def _outcome(kubectl: Kubectl, manifest: Object, timeout: float) -> Object:
             raise Problem("pod-failed", "The proof pod was deleted before it ended.", [pods.title(manifest)])
         pod = found[0]
         stuck += pods.has_condition(pod, "PodScheduled", "False") or pods.waiting_reason(pod) in pods.PULL_ERRORS
-        if pods.phase(pod) in ("Succeeded", "Failed") or stuck >= PATIENCE:
+        if pods.phase(pod) in phases or stuck >= PATIENCE:
             break
     return pod
 

@@ -64,6 +64,32 @@ def check_cudnn(release: Release, cudnn: str) -> None:
         )
 
 
+def cuda_for(catalog: Catalog, release: Release, capabilities: list[str]) -> str:
+    """The release's own, unless a GPU is too new for it and a later one that fits has code for them all."""
+    later = [name for name in catalog["cuda_targets"] if at_least(name, release["cuda"]) and cuda_fits(release, name)]
+    for name in sorted(later, key=version_key):
+        if all(coverage(capability, compiler_targets(catalog, name), ()) for capability in capabilities):
+            return str(name)
+    return str(release["cuda"])
+
+
+def cudnn_for(catalog: Catalog, release: Release, capabilities: list[str]) -> str:
+    first = catalog["cudnn_for_gpus"]
+    needed = [first[oldest] for oldest in first if any(at_least(capability, oldest) for capability in capabilities)]
+    return str(max([release["cudnn"], *needed], key=version_key))
+
+
+def check_gpus(catalog: Catalog, release: Release, capabilities: list[str]) -> None:
+    needed, own = cudnn_for(catalog, release, capabilities), leading(release["cudnn"], 1)
+    if leading(needed, 1) != own:
+        raise Problem(
+            "framework-gpu-not-covered",
+            f"TensorFlow {release['version']} loads only cuDNN {own}, and compute capability "
+            f"{max(capabilities, key=version_key)} needs {needed} or later.",
+            fix="Choose a newer TensorFlow in gpufleet_environments.",
+        )
+
+
 def coverage(capability: str, binaries: Iterable[str], ptx: Iterable[str]) -> str | None:
     """A binary runs on later minor versions of its own major one; PTX is compiled for anything later."""
     if any(leading(built, 1) == leading(capability, 1) and at_least(capability, built) for built in binaries):

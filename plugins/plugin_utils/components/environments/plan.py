@@ -13,6 +13,7 @@ from ...core.catalog import Artifact
 from ...core.settings import version_text
 from ...planner import gpu_limits, orders
 from ...planner.draft import Draft
+from ...sources.products import digest
 from ..cuda import plan as cuda
 from ..cuda.sections import Toolkit
 from . import frameworks
@@ -29,6 +30,8 @@ FOR_HOROVOD = ["cloudpickle", "packaging", "psutil", "pyyaml", "setuptools", "wh
 PYTHONS = [f"3.{minor}" for minor in range(3, 21)]
 # An upper estimate, from TensorFlow 2.9's environment.
 ENVIRONMENT_MIB = 3000
+# The driver can take over half an hour to compile TensorFlow's PTX.
+PTX_PATIENCE = 8
 
 
 def plan_environments(draft: Draft) -> None:
@@ -84,6 +87,7 @@ def _plan(draft: Draft, entry: Entry) -> Environment:
     frameworks.check_python(release, python)
     if draft.node.architecture != "x86_64":
         raise Problem("framework-incompatible", f"TensorFlow {wanted} has no GPU build for {draft.node.architecture}.")
+    frameworks.check_gpus(draft.catalog, release, _capabilities(draft))
     toolkit = _toolkit(draft, entry, release)
     environment: Environment = {
         "name": name,
@@ -93,6 +97,7 @@ def _plan(draft: Draft, entry: Entry) -> Environment:
         "cuda": {"version": toolkit["version"], "path": toolkit["path"]},
         "cudnn": _cudnn(draft, entry, release, toolkit),
         "nccl": _nccl(draft, entry, toolkit),
+        "patience": 1,
     }
     libraries = [library["path"] + "/lib" for library in (environment["cudnn"], environment["nccl"]) if library]
     environment["library_path"] = [*libraries, toolkit["path"] + "/lib64", toolkit["path"] + "/extras/CUPTI/lib64"]
@@ -114,8 +119,13 @@ def _pythons(release: Release) -> list[str]:
     return [version for version in PYTHONS if at_least(version, release["python"][0])]
 
 
+def _capabilities(draft: Draft) -> list[str]:
+    return [gpu.capability for gpu in gpu_limits.models(draft) if gpu.capability]
+
+
 def _toolkit(draft: Draft, entry: Entry, release: Release) -> Toolkit:
-    wanted = cuda.cuda_version_text(draft, f"cuda of {entry['name']}", entry.get("cuda") or release["cuda"])
+    usual = frameworks.cuda_for(draft.catalog, release, _capabilities(draft))
+    wanted = cuda.cuda_version_text(draft, f"cuda of {entry['name']}", entry.get("cuda") or usual)
     if "." in wanted or leading(wanted, 1) != leading(release["cuda"], 1):
         frameworks.check_cuda(release, wanted)
     toolkit = cuda.require_toolkit(draft, wanted, f"for the environment {entry['name']}", through_ptx=True)
@@ -128,12 +138,13 @@ def _toolkit(draft: Draft, entry: Entry, release: Release) -> Toolkit:
 
 
 def _cudnn(draft: Draft, entry: Entry, release: Release, toolkit: Toolkit) -> Installed:
+    needed = frameworks.cudnn_for(draft.catalog, release, _capabilities(draft))
     if entry.get("cudnn"):
         wanted = version_text(f"cudnn of {entry['name']}", entry["cudnn"], draft.catalog.versions("cudnn"))
         library = cuda.require_library(draft, "cudnn", wanted, toolkit)
     else:
         try:
-            library = cuda.require_library(draft, "cudnn", release["cudnn"], toolkit)
+            library = cuda.require_library(draft, "cudnn", needed, toolkit)
         except Problem:
             library = cuda.require_library(draft, "cudnn", leading(release["cudnn"], 1), toolkit)
     frameworks.check_cudnn(release, library["version"])
@@ -168,7 +179,8 @@ def _check_coverage(draft: Draft, release: Release, environment: Environment) ->
         if not how:
             raise Problem("framework-gpu-not-covered", f"{subject} has no kernels for {model}.", [", ".join(binaries)])
         if how == "ptx":
-            message = f"{subject} reaches {model} only through PTX: its first start is slow, and cuDNN may refuse it."
+            environment["patience"] = PTX_PATIENCE
+            message = f"{subject} reaches {model} only through PTX: its first start is slow."
             draft.findings.append(finding("framework-gpu-not-covered", message, severity="warning"))
 
 
@@ -183,6 +195,8 @@ def _order(draft: Draft, entry: Entry, release: Release, environment: Environmen
         "platform": orders.platform_of(draft),
     }
     order = orders.new_order(draft, "tensorflow", "environment", entry["name"], inputs)
+    # One lock serves every kind of GPU.
+    order["lock"] = f"{entry['name']}-{inputs['platform']}-{digest(dict(inputs, wheel=wheel and version))}"
     order["prefix"] = environment["prefix"] = f"{layout.ENVIRONMENT_TREES}/{order['name']}"
     conda = draft.node.system["training"]["conda"]
     if not orders.has_tree(draft, order):
@@ -191,6 +205,6 @@ def _order(draft: Draft, entry: Entry, release: Release, environment: Environmen
         draft.need_space("/opt", ENVIRONMENT_MIB)
         draft.need_space("/var/cache", ENVIRONMENT_MIB)
         if wheel:
-            wheel.update({"missing": True, "needed_by": {"name": order["name"], "kind": "environment"}})
+            wheel.update({"missing": True, "needed_by": {key: order.get(key) for key in ("name", "kind", "lock")}})
             order["needs"] = wheel
     return order

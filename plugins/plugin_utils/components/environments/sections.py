@@ -32,6 +32,8 @@ class Environment(TypedDict, total=False):
     cudnn: Installed
     nccl: Installed | None
     library_path: list[str]
+    # By how much the time limits of its proofs are stretched.
+    patience: int
     # Only a release that is built from source has a wheel.
     wheel: Order | None
     build: Order

@@ -19,28 +19,36 @@ from .sections import Environment
 def wheel_order(draft: Draft, release: Release, environment: Environment) -> Order:
     settings, source, cuda = draft.settings, release["source"], environment["cuda"]["version"]
     checkouts = [dict(checkout, folder=folder) for folder, checkout in sorted(source["checkouts"].items())]
-    bazel = _bazel(draft, source)
-    inputs = {
+    bazel, base = _bazel(draft, source), _base(draft, source)
+    inputs: dict[str, Any] = {
         "tensorflow": release["version"],
         "commits": {checkout["folder"]: checkout["commit"] for checkout in checkouts},
         "architecture": draft.node.architecture,
-        "image": _image(draft, source, cuda),
+        "image": settings["tensorflow_wheel_image"] or _image(draft, base, cuda),
         "python": leading(environment["python"], 2),
         "cuda": leading(cuda, 2),
         "cudnn": environment["cudnn"]["version"],
         "bazel": bazel["sha256"],
         "bazel_flags": settings["tensorflow_wheel_bazel_flags"],
         "configure": _configure(draft, cuda, environment["cudnn"]["version"]),
-        "system_packages": [_filled(name, environment) for name in settings["tensorflow_wheel_system_packages"]],
+        "system_packages": [
+            _filled(name, environment, "-1+cuda") for name in settings["tensorflow_wheel_system_packages"]
+        ],
         "python_packages": settings["tensorflow_wheel_python_packages"],
         "python_packages_without_deps": settings["tensorflow_wheel_python_packages_without_deps"],
     }
+    if base.get("setup") and not settings["tensorflow_wheel_image"]:
+        inputs["setup"] = _filled(base["setup"], environment, "-1.cuda")
+        inputs["configure"] = {**base.get("configure", {}), **inputs["configure"]}
     order = orders.new_order(draft, "tensorflow", "wheel", f"tensorflow-{release['version'].replace('+', '-')}", inputs)
     # Which GPUs and which glibc the wheel must serve is known only once all nodes have asked, so the name omits them.
-    order["capabilities"], order["glibc"] = _capabilities(draft, cuda), draft.node.os["glibc"] or source["image_glibc"]
+    order["capabilities"], order["glibc"] = _capabilities(draft, cuda), draft.node.os["glibc"] or base["glibc"]
+    order["lock"] = order["name"]
     order["files"] = {"bazel": bazel}
     order["options"] = {
         "sources": checkouts,
+        # The toolkit's path is compiled in, and on the nodes /usr/local/cuda may be another release.
+        "configure": {"TF_CUDA_PATHS": f"/usr/local/cuda-{leading(cuda, 2)},{inputs['configure']['TF_CUDA_PATHS']}"},
         "engine": None if settings["tensorflow_wheel_engine"] == "auto" else settings["tensorflow_wheel_engine"],
         "engine_planned": draft.wants("containers") and not settings["tensorflow_wheel_build_host"],
         "min_memory_mib": settings["tensorflow_wheel_min_memory_mib"],
@@ -57,25 +65,27 @@ def _bazel(draft: Draft, source: dict[str, Any]) -> Artifact:
     return draft.catalog.artifact("bazel", (checked or source["bazel"])[0], architecture)
 
 
-def _image(draft: Draft, source: dict[str, Any], cuda: str) -> str:
-    """The glibc of a site's own image is read inside it, before the compile."""
-    if draft.settings["tensorflow_wheel_image"]:
-        return str(draft.settings["tensorflow_wheel_image"])
-    updates = [version for version in draft.catalog.versions("cuda") if leading(version, 2) == leading(cuda, 2)]
-    image, glibc = source["image"].replace("{cuda}", (updates or [cuda])[0]), draft.node.os["glibc"]
-    if glibc and not at_least(glibc, source["image_glibc"]):
+def _base(draft: Draft, source: dict[str, Any]) -> dict[str, Any]:
+    """The newest image whose wheel the node can load. The glibc of a site's own is read inside it."""
+    glibc, images = draft.node.os["glibc"], source["images"]
+    fitting = [image for image in images if not glibc or at_least(glibc, image["glibc"])]
+    if not fitting and not draft.settings["tensorflow_wheel_image"]:
         raise Problem(
             "tensorflow-build-inputs",
-            f"A wheel built in {image} needs glibc {source['image_glibc']}, and the node has {glibc}.",
+            f"A wheel built in any image of the catalog needs glibc {images[-1]['glibc']}, and the node has {glibc}.",
             fix="Set tensorflow_wheel_image to a CUDA image of the node's own release that has the build tools.",
         )
-    return str(image)
+    return dict((fitting or images)[0])
 
 
-def _filled(package: str, environment: Environment) -> str:
+def _image(draft: Draft, base: dict[str, Any], cuda: str) -> str:
+    return str(base["name"]).replace("{cuda}", draft.catalog["cuda_image_tags"].get(leading(cuda, 2), cuda))
+
+
+def _filled(package: str, environment: Environment, joint: str) -> str:
     """NVIDIA's package versions end in the CUDA that they were built for, which the library's folder also does."""
     built_for = environment["cudnn"]["path"].rpartition("-cuda")[2]
-    return package.replace("{cudnn}", f"{environment['cudnn']['version']}-1+cuda{built_for}*")
+    return package.replace("{cudnn}", f"{environment['cudnn']['version']}{joint}{built_for}*")
 
 
 def _configure(draft: Draft, cuda: str, cudnn: str) -> dict[str, str]:

@@ -5,15 +5,18 @@
 import re
 from typing import Any, TypedDict
 
+from ....module_utils.builds import layout
 from ....module_utils.builds.order import Order
 from ....module_utils.core.findings import Problem, finding
 from ....module_utils.core.versions import at_least, leading
 from ...core.settings import version_text
 from ...planner import gpu_limits, orders
 from ...planner.draft import Draft
+from ...sources.products import digest
 from ..environments import frameworks
 from ..environments.plan import entries, gets_horovod
 from ..environments.sections import Environment, EnvironmentHorovod
+from . import compiler
 
 INPUTS = "horovod-build-inputs"
 VARIABLES = {
@@ -23,8 +26,6 @@ VARIABLES = {
     "HOROVOD_WITHOUT_MXNET": "1",
     "HOROVOD_WITHOUT_PYTORCH": "1",
 }
-# For C++17, which TensorFlow's headers use from 2.10 on.
-OLDEST_GCC = 8
 
 
 class HorovodPlan(TypedDict):
@@ -58,20 +59,33 @@ def _plan(draft: Draft, environment: Environment) -> EnvironmentHorovod:
         raise Problem("version-unknown", f"Horovod {version} is not in the catalog.", draft.catalog.versions("horovod"))
     _check_tensorflow(draft, version, release, environment)
     mpi, operations = draft.plan["openmpi"], draft.settings["horovod_gpu_operations"]
-    compiler, compiler_packages = _compiler(draft, release, environment, operations)
-    variables = {**VARIABLES, "MPI_HOME": mpi["prefix"], **compiler, **_gpu_variables(draft, operations, environment)}
+    tools = compiler.choose(draft, release, environment, operations)
+    variables = {
+        **VARIABLES,
+        "MPI_HOME": mpi["prefix"],
+        **tools.variables,
+        **_gpu_variables(draft, operations, environment),
+    }
     variables["HOROVOD_BUILD_ARCH_FLAGS"] = draft.settings["tensorflow_wheel_cpu_flags"]
     variables.update({name: str(value) for name, value in draft.settings["horovod_build_variables"].items()})
     source = draft.catalog.artifact("horovod", version, draft.node.architecture)
-    inputs = {"source": source["sha256"], "environment": environment["build"]["name"], "variables": variables}
+    inputs: dict[str, Any] = {
+        "source": source["sha256"],
+        "environment": environment["build"]["name"],
+        "variables": variables,
+    }
+    inputs.update({"from_conda": tools.from_conda} if tools.from_conda else {})
     order = orders.new_order(draft, "horovod", "horovod", f"horovod-{version}", inputs)
+    if tools.from_conda:
+        order["lock"] = f"horovod-tools-{orders.platform_of(draft)}-{digest(tools.from_conda)}"
     if environment["build"]["missing"] or (
         draft.node.system["training"]["horovod_builds"].get(environment["prefix"]) != order["name"]
     ):
-        packages = orders.package_names(draft, "horovod_build") + compiler_packages
+        packages = orders.package_names(draft, "horovod_build") + tools.packages
         orders.place(draft, order, {"source": ("horovod", version)}, packages)
         order["options"] = {
             "environment": environment["prefix"],
+            "conda": draft.node.system["training"]["conda"] or layout.MICROMAMBA,
             "path": [environment["prefix"] + "/bin", mpi["prefix"] + "/bin"],
             "library_path": [mpi["prefix"] + "/lib", *environment["library_path"]],
         }
@@ -117,33 +131,3 @@ def _gpu_variables(draft: Draft, operations: str, environment: Environment) -> d
             fix="Add one under gpufleet_catalog.nccl, or set horovod_gpu_operations to MPI or none.",
         )
     return dict(variables, HOROVOD_NCCL_HOME=environment["nccl"]["path"], HOROVOD_NCCL_LINK="SHARED")
-
-
-def _compiler(
-    draft: Draft, release: dict[str, Any], environment: Environment, operations: str
-) -> tuple[dict[str, str], list[str]]:
-    """The variables and packages for a gcc that both Horovod's sources and this nvcc accept."""
-    platform, path = draft.plan["platform"], draft.settings["horovod_compiler"]
-    packages: list[str] = []
-    if not path:
-        limits = [release.get("max_gcc")]
-        if operations != "none":
-            cuda = leading(environment["cuda"]["version"], 2)
-            limits += [entry.get("max_gcc") for v, entry in draft.catalog["cuda"].items() if leading(v, 2) == cuda]
-        newest = min(filter(None, limits), default=platform["default_gcc"])
-        if min(OLDEST_GCC, newest) <= platform["default_gcc"] <= newest:
-            return {}, []
-        major = max((major for major in platform["packaged_gcc"] if major <= newest), default=None)
-        if major is None:
-            raise Problem(
-                INPUTS,
-                f"Horovod for {environment['name']} needs gcc {newest} or older, and {platform['name']} packages none.",
-                fix="Install such a gcc and g++ and set horovod_compiler, or give the environment a newer cuda.",
-            )
-        path = platform["compiler_path"].format(major=major)
-        c_packages = [name.format(major=major) for name in platform["compiler_packages"]]
-        packages = [
-            name.replace("gcc", "g++") if platform["family"] == "debian" else name + "-c++" for name in c_packages
-        ]
-    before, _gcc, after = path.rpartition("gcc")
-    return {"CC": path, "CXX": f"{before}g++{after}", "CUDAHOSTCXX": f"{before}g++{after}"}, packages

@@ -80,7 +80,7 @@ def await_node(kubectl: Kubectl, name: str, ca_sha256: str | None, ready: bool, 
             message = f"The node trusts another certificate authority than the cluster {kubectl.where}."
             raise Problem("kubernetes-other-cluster", message)
         node = found.get("Node")
-        if node and (pods.has_condition(node, "Ready") if ready else node["spec"].get("podCIDR")):
+        if node and (_is_ready(kubectl, node) if ready else node["spec"].get("podCIDR")):
             return node
     node = known_node(node, name)
     if not ready:
@@ -89,7 +89,18 @@ def await_node(kubectl: Kubectl, name: str, ca_sha256: str | None, ready: bool, 
     evidence = [item.get("message", "") for item in node["status"].get("conditions", ()) if item["type"] == "Ready"]
     for pod in [pod for pod in kubectl.pods_on(name) if pod["spec"].get("hostNetwork")][:8]:
         evidence += [] if pods.has_condition(pod, "Ready") else pods.explanation(kubectl, pod)
-    raise Problem("kubernetes-node-not-ready", f"The node is not Ready after {timeout:g} s.", evidence)
+    raise Problem(
+        "kubernetes-node-not-ready", f"The node or its pod network is not Ready after {timeout:g} s.", evidence
+    )
+
+
+def _is_ready(kubectl: Kubectl, node: Object) -> bool:
+    """flannel's init container makes the node Ready, whether or not flanneld lives."""
+    if not pods.has_condition(node, "Ready"):
+        return False
+    here = f"--field-selector=spec.nodeName={node['metadata']['name']}"
+    flannel = kubectl.get("pods", "--namespace=kube-flannel", "--selector=app=flannel", here)
+    return all(pods.has_condition(pod, "Ready") for pod in flannel)
 
 
 def _authority(info: Object) -> str | None:

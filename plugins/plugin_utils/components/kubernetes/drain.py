@@ -41,6 +41,14 @@ def drain(kubectl: Kubectl, name: str, timeout: int, kill_jobs: bool, options: S
         )
 
 
+def agent_pods(kubectl: Kubectl, name: str) -> list[str]:
+    return [
+        pod["metadata"]["uid"]
+        for pod in kubectl.pods_on(name)
+        if any(owner["kind"] == "DaemonSet" for owner in pod["metadata"].get("ownerReferences", ()))
+    ]
+
+
 def require_cordon(kubectl: Kubectl, name: str) -> None:
     if not (kubectl.node(name) or {}).get("spec", {}).get("unschedulable"):
         raise Problem("node-not-drained", "Kubernetes may place a job on the node.", fix=f"Run: kubectl cordon {name}")

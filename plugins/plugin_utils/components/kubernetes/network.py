@@ -8,14 +8,20 @@ import yaml
 
 from ...kubernetes.client import Object
 
+NODE_ADDRESS = {"name": "NODE_ADDRESS", "valueFrom": {"fieldRef": {"fieldPath": "status.hostIP"}}}
+
 
 def flannel_objects(manifest: str, pod_subnet: str) -> list[Object]:
-    """The manifest as published, but for the subnet, which flannel does not learn from the cluster."""
+    """The manifest as published, but for the subnet and the node's address, which flannel does not learn itself."""
     objects = [item for item in yaml.safe_load_all(manifest) if item]
     for item in objects:
         if item["kind"] == "ConfigMap" and "net-conf.json" in item["data"]:
             network = dict(json.loads(item["data"]["net-conf.json"]), Network=pod_subnet)
             item["data"]["net-conf.json"] = json.dumps(network, indent=2)
+        if item["kind"] == "DaemonSet":
+            flanneld = item["spec"]["template"]["spec"]["containers"][0]
+            flanneld.setdefault("env", []).append(NODE_ADDRESS)
+            flanneld.setdefault("args", []).append("--iface=$(NODE_ADDRESS)")
     return objects
 
 

@@ -5,8 +5,9 @@
 import re
 from typing import Any, cast
 
+from ....module_utils.components.kubernetes.facts import FLANNEL_PORT
 from ....module_utils.core.findings import Problem, finding
-from ....module_utils.core.versions import belongs_to, leading, version_key
+from ....module_utils.core.versions import at_least, belongs_to, leading, version_key
 from ....module_utils.sources.registry import parse_image
 from ...core.inventory import CONTROL_PLANE
 from ...core.settings import version_text
@@ -14,6 +15,7 @@ from ...kubernetes.topology import control_plane, node_name, state
 from ...planner.draft import Draft
 from ...planner.parts import Repository
 from ..containers import plan as containers
+from ..driver import kernel_packages
 from . import checks, kubeadm_config
 from .sections import MemberPlan
 
@@ -21,6 +23,7 @@ PACKAGES = ("kubeadm", "kubectl", "kubelet")
 CNI_BINARIES = "/opt/cni/bin"
 # CNI files that come with an engine, for its plain containers. They sort after a pod network's.
 ENGINE_NETWORKS = re.compile(r"podman|crio|nerdctl|loopback")
+OUR_SOURCE = re.compile(r"/gpufleet-kubernetes\.(sources|repo)$")
 PROGRAMS_MIB, IMAGES_MIB = 400, 1000
 OWN_SOURCES = ("gpufleet_bundle", "gpufleet_download_on_controller", "gpufleet_mirror", "gpufleet_proxy")
 
@@ -50,6 +53,7 @@ def plan_member(draft: Draft) -> MemberPlan:
         "managed": ours or unfinished,
         "repository": None,
         "packages": [],
+        "kernel_packages": [],
         "preload": [],
         "network": {"kind": None, "manifest": None},
     }
@@ -58,6 +62,8 @@ def plan_member(draft: Draft) -> MemberPlan:
         _plan_network(draft, section)
         if not facts.get("kernel_ready"):
             draft.will("set the kernel up for pods")
+            if draft.plan["platform"].get("br_netfilter_is_extra"):
+                section["kernel_packages"] = draft.may_need_packages([kernel_packages.extra_modules(draft)])
     if unfinished:
         _plan_kubeadm(draft, section)
     return section
@@ -133,16 +139,23 @@ def _plan_packages(draft: Draft, section: MemberPlan) -> None:
     names = [f"{name}={section['version']}" for name in PACKAGES]
     # kubeadm is ahead of the kubelet while an operator upgrades a member, so a member's packages are only held.
     missing = draft.need_packages(names) if section["step"] else []
+    # A member that has our repository keeps it in the plan, so that its key is renewed when it expires.
+    if missing or any(map(OUR_SOURCE.search, draft.node.ours("kubernetes", "files"))):
+        section["repository"] = _repository(draft, section["version"])
     if missing:
-        source = draft.catalog.entry("kubernetes_repositories", draft.plan["platform"]["family"])
-        minors = {"minor": leading(section["version"], 2), "newest": draft.catalog.versions("kubernetes")[0]}
-        repository = {key: value.format(**minors) if key.endswith("url") else value for key, value in source.items()}
-        section["repository"] = draft.need_repository(cast(Repository, dict(repository, name="kubernetes")))
+        draft.need_repository(_repository(draft, section["version"]))
         draft.need_space("/usr", PROGRAMS_MIB)
         draft.will(f"install Kubernetes {section['version']}")
     if missing or not set(PACKAGES) <= set(draft.node.system.get("held_packages") or ()):
         section["packages"] = names if section["step"] else list(PACKAGES)
         draft.will("hold the Kubernetes packages")
+
+
+def _repository(draft: Draft, version: str) -> Repository:
+    source = draft.catalog.entry("kubernetes_repositories", draft.plan["platform"]["family"])
+    minors = {"minor": leading(version, 2), "newest": draft.catalog.versions("kubernetes")[0]}
+    repository = {key: value.format(**minors) if key.endswith("url") else value for key, value in source.items()}
+    return cast(Repository, dict(repository, name="kubernetes"))
 
 
 def _plan_network(draft: Draft, section: MemberPlan) -> None:
@@ -158,6 +171,13 @@ def _plan_network(draft: Draft, section: MemberPlan) -> None:
     section["network"]["kind"] = kind
     draft.will(f"set up the {kind} pod network")
     if kind == "flannel":
+        if (
+            section["step"]
+            and FLANNEL_PORT in state(draft.node).get("taken_ports", ())
+            and not draft.node.is_ours("kubernetes")
+        ):
+            fix = "Move that program to another port, or choose another kubernetes_pod_network."
+            raise Problem("kubernetes-pod-network", f"flannel needs TCP port {FLANNEL_PORT}, which is taken.", fix=fix)
         version = draft.catalog.versions("flannel")[0]
         section["preload"] += need_images(draft, draft.catalog.entry("flannel", version)["images"])
         if section["role"] == "first":
@@ -171,6 +191,10 @@ def _plan_kubeadm(draft: Draft, section: MemberPlan) -> None:
     checks.check_node_name(name)
     if facts.get("cgroup_version") == 1 and not release.get("cgroup_v1"):
         raise Problem("kubernetes-cgroup-v1", f"The node runs cgroup v1, and Kubernetes {version} needs v2.")
+    engine = draft.plan["containers"]["cri"] or {}
+    if engine.get("version") and not at_least(engine["version"], release.get("containerd", "0")):
+        message = f"Kubernetes {version} wants containerd {release['containerd']} or later, not {engine['version']}."
+        draft.findings.append(finding("kubernetes-old-containerd", message))
     if facts.get("firewall"):
         draft.findings.append(finding("kubernetes-firewall", f"{facts['firewall']} is on, and is left as it is."))
     if section["step"] == "init":

@@ -23,6 +23,7 @@ class MemberPlan(TypedDict, total=False):
     managed: bool
     repository: Repository | None
     packages: list[str]
+    kernel_packages: list[str]
     preload: list[str]
     network: PodNetwork
     # Only with a step.
