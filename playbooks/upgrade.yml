@@ -27,40 +27,30 @@
         - name: Note why the node stopped
           ansible.builtin.import_tasks: tasks/stopped.yml
 
-    - name: Choose the canaries and batches  # noqa: run-once[task]
+    - name: Arrange the rollout  # noqa: run-once[task]
       gpufleet.stack.upgrade_rollout:
       run_once: true
       delegate_to: localhost
       delegate_facts: true
 
-- name: Drain, swap, prove and return, a batch at a time
-  hosts: "{{ _gpufleet_rollout.hosts | default([]) | join(',') or '!all' }}"
-  serial: "{{ _gpufleet_rollout.sizes | default(1) }}"
+# Each node goes at its own pace, and keeps its fork until it is through.
+- name: Drain, swap, prove and return
+  hosts: "{{ hostvars.localhost.ansible_facts.gpufleet_rollout | default([]) | join(',') or '!all' }}"
+  strategy: ansible.builtin.host_pinned
   gather_facts: false
   become: true
   vars:
     _gpufleet_purpose: upgrade
-    _gpufleet_rollout: "{{ hostvars.localhost.ansible_facts.gpufleet_rollout }}"
   tasks:
-    - name: Upgrade the node, or say why not
-      block:
-        - name: Upgrade the node
-          ansible.builtin.include_role: {name: gpufleet.stack.upgrade, tasks_from: turn}
-      rescue:
-        - name: Note why the node stopped
-          ansible.builtin.import_tasks: tasks/stopped.yml
-
-    - name: Count the batch's failures  # noqa: run-once[task]
-      gpufleet.stack.upgrade_rollout:
-        after: "{{ _gpufleet_rollout }}"
-      run_once: true
-      delegate_to: localhost
-      delegate_facts: true
+    - name: Take the node's turn
+      ansible.builtin.include_role: {name: gpufleet.stack.upgrade, tasks_from: turn, rolespec_validate: false}
 
 - name: Report
   hosts: "{{ groups | gpufleet.stack.fleet_hosts }}"
   gather_facts: false
   become: true
+  vars:
+    _gpufleet_purpose: upgrade
   tasks:
     - name: Let other runs at the node again
       gpufleet.stack.upgrade_state:

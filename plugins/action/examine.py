@@ -22,6 +22,7 @@ from ..plugin_utils.core.run_state import RunState, new_run
 from ..plugin_utils.core.secrets import hidden
 from ..plugin_utils.planner.draft import Draft
 from ..plugin_utils.workflows.planning import make_plan
+from ..plugin_utils.workflows.rollout import lease
 
 # Ansible imports this file once and then forks for each node, so what is read here is read once.
 catalog.shipped()
@@ -37,13 +38,14 @@ class ActionModule(Action):
     OPTIONS = {
         "purpose": {"type": "str", "default": "site", "choices": PURPOSES},
         "components": {"type": "list", "elements": "str"},
+        "drained": {"type": "bool", "default": False},
         "again": {"type": "bool", "default": False},
     }
     # Ansible drops the facts of a failed task, and the report needs them most for a node that is refused.
     FAILS_ON_ERROR_FINDINGS = False
 
     def perform(self, options: dict[str, Any]) -> Result:
-        purpose = Purpose(options["purpose"])
+        purpose, self.drained = Purpose(options["purpose"]), options["drained"]
         run: RunState = (options["again"] and self.fact("gpufleet_run")) or new_run(purpose)
         facts: dict[str, Any] = {}
         try:
@@ -115,6 +117,12 @@ class ActionModule(Action):
         groups = self.variables["groups"]
         draft.inventory = {name: plain(groups[name]) for name in ("all", FLEET, CONTROL_PLANE) if name in groups}
         draft.during_upgrade = bool((run["plan"] or {}).get("upgrade") and node.system.get("upgrade"))
+        holder, takes_over = (
+            node.system.get("lease"),
+            purpose is Purpose.UPGRADE and wanted["gpufleet_upgrade_take_over"],
+        )
+        draft.lease_holder = holder if holder and lease.blocks(holder, takes_over) else None
+        draft.drained = self.drained
         draft.components_named = purpose in READ_ONLY and self._names_components(wanted)
         make_plan(draft, only)
         in_use = ALL.variables_in_use(draft.plan["components"])

@@ -31,6 +31,9 @@ class ActionModule(Action):
     def _barrier(self, environment: dict[str, Any], *more: str) -> Barrier:
         """Without a user who may reach the others, each node is a group of its own."""
         company = self.plan["settings"]["horovod_user"] or [self.node]
+        if self.run_state["purpose"] == "upgrade":
+            # The others are at work or being swapped, and the node is proved before and after its own swap.
+            company = [self.node, self.run_state["turn"]]
         return Barrier("all-reduce", environment["name"], environment["horovod"]["on_gpus"], company, *more)
 
     def _has_failed(self, environment: dict[str, Any]) -> bool:

@@ -14,13 +14,15 @@ class ActionModule(Action):
     OPTIONS = {
         "result": {"type": "dict", "default": {}},
         "task": {"type": "str"},
-        "reached": {"type": "str", "choices": ["claimed", "staged", "upgraded"]},
+        "reached": {"type": "str", "choices": ["claimed", "staged"]},
+        "jobs": {"type": "list", "elements": "str", "default": []},
     }
 
     def perform(self, options: dict[str, Any]) -> Result:
         run = self.fact("gpufleet_run") or new_run(Purpose.SITE)
         if options["reached"]:
             run["reached"].append(options["reached"])
+            run["jobs"] = options["jobs"]
         added = with_result(new_run(Purpose.SITE), options["result"], options["task"])["events"]
         return {
             "errors": [item for item in added if item["severity"] == "error"],

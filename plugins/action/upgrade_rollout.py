@@ -1,32 +1,53 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Arranges the staged nodes into batches, and keeps count after each."""
+"""Arranges the staged nodes, and says in which order."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Mapping
 from typing import Any
 
+from ..module_utils.core.findings import Problem
 from ..plugin_utils.core.action import Action, Result
-from ..plugin_utils.workflows import rollout
+from ..plugin_utils.core.node import FACTS
+from ..plugin_utils.report import terminal
+from ..plugin_utils.workflows.rollout import order, overrides, preview
+from ..plugin_utils.workflows.rollout.board import Board
 
 
 class ActionModule(Action):
     _requires_connection = False
-    OPTIONS = {"after": {"type": "dict"}}
 
     def perform(self, options: dict[str, Any]) -> Result:
-        if options["after"]:
-            done = self._that_reached("upgraded", rollout.current_batch(options["after"]))
-            return {"ansible_facts": {"gpufleet_rollout": rollout.after_batch(options["after"], done)}}
-        staged = self._that_reached("staged", self.variables["ansible_play_hosts"])
-        settings = [plan["settings"] for plan in staged.values()]
-        fleet = len(self.variables["ansible_play_hosts_all"])
+        hosts, alive = map(str, self.variables["ansible_play_hosts_all"]), set(self.variables["ansible_play_hosts"])
+        runs = {name: self.facts_of(name).get("gpufleet_run") or {} for name in hosts}
+        staged = {name: run for name, run in runs.items() if name in alive and "staged" in run.get("reached", ())}
+        settings = [run["plan"]["settings"] for run in staged.values()]
+        named = {name.strip() for own in settings for name in own["gpufleet_upgrade_canaries"]}
+        if unknown := sorted(named - set(self.variables["groups"]["all"])):
+            raise Problem("setting-invalid", "gpufleet_upgrade_canaries names hosts that do not exist.", unknown)
+        places = {name: _place(run, name in named) for name, run in staged.items()}
+        for name in runs.keys() - staged.keys():
+            if ((self.facts_of(name).get(FACTS) or {}).get("gpu_node") or {}).get("upgrade"):
+                places[name] = order.Place("", idle=False, status=order.DONE, out_of_service=True)
         # Should groups differ, the most careful setting holds.
-        size = min((rollout.batch_size(own["gpufleet_upgrade_batch"], fleet) for own in settings), default=1)
+        size = min((order.batch_size(own["gpufleet_upgrade_batch"], len(runs)) for own in settings), default=1)
         max_failures = min((int(own["gpufleet_upgrade_max_failures"]) for own in settings), default=0)
-        upgrades = {name: plan["upgrade"] for name, plan in staged.items()}
-        return {"ansible_facts": {"gpufleet_rollout": rollout.arrange(upgrades, size, max_failures)}}
+        rollout = order.arrange(places, size, max_failures)
+        said = [*(preview.lines(rollout, staged) if staged else ()), *overrides.lines(self, runs)]
+        if said:
+            terminal.show("\n".join(said))
+        Board().put_up(rollout)
+        patterns = [] if self._task.check_mode else [_pattern(name) for name in rollout.places if name in staged]
+        return {"ansible_facts": {"gpufleet_rollout": patterns}}
 
-    def _that_reached(self, step: str, hosts: Iterable[str]) -> dict[str, Any]:
-        """Each with its plan."""
-        runs = {str(name): self.facts_of(name).get("gpufleet_run", {}) for name in hosts}
-        return {name: run["plan"] for name, run in runs.items() if step in run.get("reached", ())}
+
+def _place(run: Mapping[str, Any], named: bool) -> order.Place:
+    upgrade = run["plan"]["upgrade"]
+    return order.place_for(upgrade["kind"], not run["jobs"], named, upgrade["phase"], upgrade["counts"])
+
+
+def _pattern(name: str) -> str:
+    """In a play's hosts, a colon or a comma would divide the name."""
+    if re.fullmatch(r"[\w.-]+", name):
+        return name
+    return "~" + "".join(letter if letter.isalnum() else f"\\U{ord(letter):08x}" for letter in name) + "$"

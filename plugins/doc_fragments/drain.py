@@ -7,7 +7,7 @@ class ModuleDocFragment:
     DOCUMENTATION = r"""
 options:
   timeout:
-    description: Seconds to wait for jobs.
+    description: Seconds that the controller waits for jobs.
     type: int
     default: 3600
   kill_jobs:
@@ -22,10 +22,12 @@ options:
     description:
       - Out of service, or back in it. A node that someone else drained stays drained.
       - V(checked) changes nothing, and fails unless the node is out of service.
+      - V(looked) changes nothing, and returns C(jobs) and C(in_service).
     type: str
     required: true
     choices:
       - drained
       - resumed
       - checked
+      - looked
 """

@@ -18,6 +18,10 @@ options:
     description: Choose it for the next boot only, and only if it is not running.
     type: bool
     default: false
+  until_newer:
+    description: If it is the newest kernel, let later ones boot when they are installed.
+    type: bool
+    default: false
   needs_fallback:
     description: Fail before any change if GRUB could not forget a one-time entry.
     type: bool
@@ -54,7 +58,8 @@ def apply(params: Dict[str, Any], check_mode: bool) -> Dict[str, Any]:
         if not check_mode:
             boot.boot_once(release)
         return {"changed": True, "running": running}
-    changed = not params["once"] and boot.make_default(release, Changes("kernel", check_mode))
+    choose = boot.follow_newest if params["until_newer"] else boot.make_default
+    changed = not params["once"] and choose(release, Changes("kernel", check_mode))
     return {"changed": boot.forget_once(check_mode) or changed, "running": running}
 
 
@@ -63,6 +68,7 @@ def main() -> None:
         argument_spec={
             "release": {"type": "str", "required": True},
             "once": {"type": "bool", "default": False},
+            "until_newer": {"type": "bool", "default": False},
             "needs_fallback": {"type": "bool", "default": False},
         },
         supports_check_mode=True,

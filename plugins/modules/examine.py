@@ -25,6 +25,10 @@ options:
     description: Plan these instead of C(gpufleet_components).
     type: list
     elements: str
+  drained:
+    description: The node's schedulers have it out of service, with no job left, so that C(site) may change its driver.
+    type: bool
+    default: false
   again:
     description: Keep the run's plan and proofs, and renew only its findings.
     type: bool

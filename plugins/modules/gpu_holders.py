@@ -5,6 +5,7 @@ DOCUMENTATION = r"""
 module: gpu_holders
 short_description: (Internal) Free the GPUs for a driver swap, or give them back
 description:
+  - V(looked) changes nothing, and returns C(jobs).
   - V(released) waits for jobs, saves the GPUs' settings in the upgrade's record, and stops the services that hold
     the devices.
   - V(restored) brings back the modules, the settings and the services that the proofs need, and V(returned) the rest.
@@ -19,6 +20,7 @@ options:
     type: str
     required: true
     choices:
+      - looked
       - released
       - restored
       - returned
@@ -63,16 +65,18 @@ from ..module_utils.upgrade import holders
 
 
 def apply(params: Dict[str, Any]) -> Dict[str, Any]:
-    if params["state"] != "released":
+    if params["state"] in ("restored", "returned"):
         return holders.give_back(only_for_proofs=params["state"] == "restored")
     services = [name[: -len(".service")] if name.endswith(".service") else name for name in params["services"]]
-    return holders.release(services, params["timeout"], params["kill_jobs"], params["agent_pods"])
+    if params["state"] == "looked":
+        return holders.look(services)
+    return holders.release(services, params["kill_jobs"], params["agent_pods"])
 
 
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
-            "state": {"type": "str", "required": True, "choices": ["released", "restored", "returned"]},
+            "state": {"type": "str", "required": True, "choices": ["looked", "released", "restored", "returned"]},
             "services": {"type": "list", "elements": "str", "default": []},
             "agent_pods": {"type": "list", "elements": "str", "default": []},
             "timeout": {"type": "int", "default": 3600},

@@ -73,7 +73,7 @@ options:
     type: bool
     default: false
   copy_to:
-    description: With O(download_only), a folder that gets copies of the fetched files.
+    description: With O(download_only), a folder for copies of the files. apt then also fetches installed ones.
     type: path
   purge:
     description: With O(state=absent), also remove the configuration of apt's packages.

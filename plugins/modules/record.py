@@ -16,7 +16,12 @@ options:
   reached:
     description: A point that the replacing of the node's driver has come to.
     type: str
-    choices: [claimed, staged, upgraded]
+    choices: [claimed, staged]
+  jobs:
+    description: With O(reached), what a drain would wait for.
+    type: list
+    elements: str
+    default: []
   task:
     description: The task's name, for the message.
     type: str

@@ -31,15 +31,15 @@ from ..module_utils.upgrade import slurm
 
 
 def apply(params: Dict[str, Any]) -> Dict[str, Any]:
-    if params["state"] == "checked":
-        return slurm.require_drained()
-    return slurm.drain(params["timeout"], params["kill_jobs"]) if params["state"] == "drained" else slurm.resume()
+    if params["state"] == "drained":
+        return slurm.drain(params["kill_jobs"])
+    return {"checked": slurm.require_drained, "looked": slurm.look, "resumed": slurm.resume}[params["state"]]()
 
 
 def main() -> None:
     module = AnsibleModule(
         argument_spec={
-            "state": {"type": "str", "required": True, "choices": ["drained", "resumed", "checked"]},
+            "state": {"type": "str", "required": True, "choices": ["drained", "resumed", "checked", "looked"]},
             "timeout": {"type": "int", "default": 3600},
             "kill_jobs": {"type": "bool", "default": False},
         },

@@ -5,13 +5,9 @@ DOCUMENTATION = r"""
 module: upgrade_rollout
 short_description: (Internal) Arrange an upgrade's canaries and batches
 description:
-  - Runs on the controller, once for all hosts, and sets the fact C(gpufleet_rollout).
+  - Runs on the controller, once for all hosts. The fact C(gpufleet_rollout) lists the nodes in order.
 author: gpufleet maintainers (@gpufleet)
 extends_documentation_fragment: [gpufleet.stack.common, gpufleet.stack.common.internal]
-options:
-  after:
-    description: The rollout so far, to count a finished batch.
-    type: dict
 """
 
 EXAMPLES = r"""

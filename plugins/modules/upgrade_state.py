@@ -16,13 +16,14 @@ options:
     required: true
     choices:
       - claimed
+      - renewed
       - draining
       - swapping
       - rolling-back
       - finished
       - released
   work:
-    description: What the upgrade is to do, from the plan.
+    description: Filled in by the action plugins, with what the upgrade is to do.
     type: dict
   owner:
     description: Filled in by the action plugin.
@@ -64,7 +65,7 @@ def main() -> None:
             "step": {
                 "type": "str",
                 "required": True,
-                "choices": ["claimed", "draining", "swapping", "rolling-back", "finished", "released"],
+                "choices": ["claimed", "renewed", "draining", "swapping", "rolling-back", "finished", "released"],
             },
             "work": {"type": "dict"},
             "owner": {"type": "dict", "required": True},

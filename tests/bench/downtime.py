@@ -11,7 +11,7 @@ import time
 from lab import Lab, genuine
 from lab.upgrading import NEW, OLD, service_log, upgrade
 
-TARGET = 0.25
+TARGET = 0.12
 DRIVER = {"version": genuine.VERSION, "flavor": "proprietary"}
 # Without a signing key DKMS makes one in its first build, which here is the staging.
 DKMS_KEY = (

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("report_scale", "fleet_time", "downtime", "module_time", "burn_in_bandwidth")
+BENCHMARKS = ("report_scale", "fleet_time", "downtime", "busy_rollout", "module_time", "burn_in_bandwidth")
 OUTCOMES = {0: "met", 77: "NOT RUN"}
 
 

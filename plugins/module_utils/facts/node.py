@@ -22,7 +22,7 @@ from ..system.compilers import Compiler
 from ..system.host import Host, gather
 from ..system.kernel import Kernel
 from ..upgrade import facts as upgrade
-from ..upgrade.facts import Unfinished
+from ..upgrade.facts import Lease, Unfinished
 
 # Their results are merged into gpu_node.
 PARTS = {
@@ -69,6 +69,7 @@ class NodeFacts(machine.Machine):
     training: Training
     mpi: Optional[Mpi]
     upgrade: Optional[Unfinished]
+    lease: Optional[Lease]
     unchecked: Dict[str, str]
     failed_collectors: List[str]
 

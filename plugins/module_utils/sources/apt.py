@@ -111,6 +111,12 @@ class Apt(Manager):
         folder = shlex.split(checked(asked, "apt's settings cannot be read.").stdout)[0].partition("=")[2]
         return [path for name in planned.install for path in glob.glob(os.path.join(folder, name + "_*.deb"))]
 
+    def fetch_again(self, requests: List[str]) -> None:
+        if requests and not self.inbox:
+            again = ["--download-only", "--reinstall", "--allow-change-held-packages", "--allow-downgrades", "install"]
+            fetched = self.apt_get(*again, "--", *map(self.exact, requests), timeout=TRANSACTION_SECONDS)
+            checked(fetched, "The installed packages could not be downloaded.")
+
     def require_offered(self, requests: List[str]) -> None:
         if self.inbox:
             self._use_inbox(self.inbox)

@@ -87,6 +87,9 @@ class Manager:
         """The checked files of what was last prepared. Other versions of those packages may be among them."""
         raise NotImplementedError
 
+    def fetch_again(self, requests: List[str]) -> None:
+        """Have installed packages at hand for after they are replaced, if the manager keeps what it has fetched."""
+
     def require_offered(self, requests: List[str]) -> None:
         """Raise Unavailable unless the repositories have these, whether or not they are installed."""
         raise NotImplementedError

@@ -2,7 +2,6 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Bringing packages to a wanted state with any manager, and keeping the ledger true while doing it."""
 
-import contextlib
 import fnmatch
 import glob
 import os
@@ -46,7 +45,12 @@ def install(manager: Manager, params: Dict[str, Any], check_mode: bool, ledger: 
         _transact(manager, missing, params, ledger)
     if params["download_only"]:
         if not missing:
-            manager.require_offered([name for name in params["names"] if not is_file(name)])
+            names = [name for name in params["names"] if not is_file(name)]
+            manager.require_offered(names)
+            along = [
+                request for request in params["along"] if manager.providers(request) and _is_offered(manager, request)
+            ]
+            manager.fetch_again(names + along if params["copy_to"] else [])
         return _result([], [], [], finished)
     stragglers = _stragglers(manager, params["along"])
     if stragglers:
@@ -118,13 +122,18 @@ def _missing(manager: Manager, params: Dict[str, Any]) -> List[str]:
 
 def _stragglers(manager: Manager, requests: List[str]) -> List[str]:
     """A downgrade leaves behind every dependency that is asked for with `>=`."""
-    found = []
-    for request in requests:
-        if request.partition("=")[0] in manager.installed() and not manager.providers(request):
-            with contextlib.suppress(Unavailable):
-                manager.require_offered([request])
-                found.append(request)
-    return found
+    behind = [
+        item for item in requests if item.partition("=")[0] in manager.installed() and not manager.providers(item)
+    ]
+    return [request for request in behind if _is_offered(manager, request)]
+
+
+def _is_offered(manager: Manager, request: str) -> bool:
+    try:
+        manager.require_offered([request])
+    except Unavailable:
+        return False
+    return True
 
 
 def _unheld(manager: Manager, params: Dict[str, Any]) -> List[str]:

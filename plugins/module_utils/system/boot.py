@@ -104,6 +104,19 @@ def forget_once(check_mode: bool) -> bool:
     return bool(blocks)
 
 
+def follow_newest(release: str, changes: Changes) -> bool:
+    """Drop our choice if GRUB then boots this kernel by itself, so that it also boots those that come later."""
+    if which("grubby") or not os.path.exists(GRUB_CHOICE) or changes.check_mode:
+        return make_default(release, changes)
+    changes.remove(GRUB_CHOICE)
+    require(run(["update-grub"], TIMEOUT), "boot-entry-missing")
+    menu = read_text(GRUB_MENU) or ""
+    first = re.search(r"'gnulinux-(\S+?)-advanced-", menu)
+    if not (first and first.group(1) == release and 'set default="0"' in menu):
+        make_default(release, changes)
+    return True
+
+
 def make_default(release: str, changes: Changes) -> bool:
     if which("grubby"):
         image = "/boot/vmlinuz-" + release

@@ -2,6 +2,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Whether an upgrade is under way on the node, or was cut short."""
 
+import time
 from typing import Any, Dict
 
 from ..core.typed import TypedDict
@@ -14,6 +15,15 @@ class Unfinished(TypedDict):
     work: state.Work
 
 
+class Lease(TypedDict):
+    id: str
+    controller: str
+
+
 def collect(host: Host) -> Dict[str, Any]:
     stored = state.read(host.path(state.PATH))
-    return {"upgrade": {"phase": stored["phase"], "work": stored["work"]} if stored["phase"] else None}
+    owner = stored["owner"] if stored["owner"] and stored["owner"]["expires"] > time.time() else None
+    return {
+        "upgrade": {"phase": stored["phase"], "work": stored["work"]} if stored["phase"] else None,
+        "lease": owner and {"id": owner["id"], "controller": owner["controller"]},
+    }

@@ -11,7 +11,6 @@ from typing import Any, Dict, List, Optional, Sequence
 from ..components.driver import gpu_settings, loading
 from ..core.commands import require, run
 from ..core.files import read_text
-from ..core.findings import Problem
 from ..core.services import dependants, is_active
 from ..system import processes
 from ..system.host import Host
@@ -23,6 +22,7 @@ class Holder(processes.Holder):
     unit: Optional[str]
     # Whether it belongs to a pod that a drain leaves alone.
     is_agent: bool
+    in_pod: bool
 
 
 # Such pods, also where no drain has named them. The kubelet would restart them at once. Names are cut to 15 letters.
@@ -40,16 +40,23 @@ def unit_of(cgroups: str) -> Optional[str]:
     return found.group(1) if found else None
 
 
-def release(services: List[str], timeout: int, kill_jobs: bool, agent_pods: Sequence[str] = ()) -> Dict[str, Any]:
+def look(services: List[str]) -> Dict[str, Any]:
+    """Pods are the cluster's to judge."""
+    jobs = [holder for holder in _jobs(_holders(), services) if not holder["in_pod"]]
+    return {"changed": False, "jobs": processes.other_holders(jobs)}
+
+
+def release(services: List[str], kill_jobs: bool, agent_pods: Sequence[str] = ()) -> Dict[str, Any]:
     """Until every job has ended nothing is stopped, so running out of time leaves the node as it was."""
     loading.refuse_unloadable_guests()
-    jobs = until_none(lambda: [holder for holder in _holders(agent_pods) if _is_job(holder, services)], timeout)
-    if jobs and not kill_jobs:
-        message = "Processes were still using the GPUs after {0} s.".format(timeout)
-        raise Problem("drain-timeout", message, processes.other_holders(jobs))
     holders = _holders(agent_pods)
+    jobs = _jobs(holders, services)
+    if jobs and not kill_jobs:
+        return {"changed": False, "jobs": processes.other_holders(jobs)}
     agents = [holder for holder in holders if holder["is_agent"]]
     units = {holder["unit"] for holder in holders if holder["unit"] in services}
+    if any(map(_watches_from_a_container, holders)):
+        units.update(_container_units(services))
     units |= {unit for unit in list(processes.DAEMONS) + list(KUBELETS if agents else ()) if is_active(unit)}
     units |= set(dependants(sorted(units))) | set(filter(is_active, [CDI_WATCH]))
     if "gpus" not in state.read():
@@ -79,9 +86,29 @@ def _holders(agent_pods: Sequence[str] = ()) -> List[Holder]:
     for holder in processes.all_holders(Host()):
         cgroups = read_text("/proc/{0}/cgroup".format(holder["pid"])) or ""
         named = holder["name"] in CLUSTER_AGENTS or any(uid in cgroups.replace("_", "-") for uid in agent_pods)
-        is_agent = "kubepods" in cgroups and named
-        found.append(Holder(pid=holder["pid"], name=holder["name"], unit=unit_of(cgroups), is_agent=is_agent))
+        in_pod = "kubepods" in cgroups
+        found.append(
+            Holder(
+                pid=holder["pid"], name=holder["name"], unit=unit_of(cgroups), is_agent=in_pod and named, in_pod=in_pod
+            )
+        )
     return found
+
+
+def _jobs(holders: List[Holder], services: List[str]) -> List[Holder]:
+    jobs = [holder for holder in holders if _is_job(holder, services)]
+    if any(map(_watches_from_a_container, jobs)) and _container_units(services):
+        return [holder for holder in jobs if not _watches_from_a_container(holder)]
+    return jobs
+
+
+def _watches_from_a_container(holder: Holder) -> bool:
+    """A container's process is not in the cgroup of the unit that started it."""
+    return holder["name"] in ("dcgm-exporter", "nv-hostengine") and not holder["in_pod"] and not holder["unit"]
+
+
+def _container_units(services: List[str]) -> List[str]:
+    return [unit for unit in services if unit != "slurmd" and is_active(unit)]
 
 
 def _is_job(holder: Holder, services: List[str]) -> bool:

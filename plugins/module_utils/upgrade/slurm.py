@@ -4,36 +4,41 @@
 
 import re
 import socket
-from typing import Any, Dict, List, Tuple
+from typing import Any, Dict, List, Set, Tuple
 
 from ..core.commands import require, run
-from ..core.findings import Problem
+from ..core.findings import Problem, finding
 from . import state
 from .waiting import until_none
 
 REASON = "gpufleet upgrade"
 # Slurm's own words for a node that we rebooted, or whose slurmd we stopped.
-OUR_DOING = (REASON, "Node unexpectedly rebooted", "Not responding")
+OUR_DOING = (REASON, "Node unexpectedly rebooted", "Not responding", "gres/gpu")
+OUT = {"DRAIN", "DRAINED", "DRAINING", "DOWN", "FAIL", "FAILING"}
+INVALID = "INVALID_REG"
+REGISTER_SECONDS = 120
 
 
-def drain(timeout: int, kill_jobs: bool) -> Dict[str, Any]:
+def drain(kill_jobs: bool) -> Dict[str, Any]:
     name = _node_name()
-    out, reason = _status(name)
-    was_drained = state.remember("slurm_was_drained", out and not reason.startswith(REASON))
-    if not out:
+    flags, reason = _status(name)
+    was_drained = state.remember("slurm_was_drained", bool(flags & OUT) and not reason.startswith(REASON))
+    if not flags & OUT:
         _slurm("scontrol", "update", "NodeName=" + name, "State=DRAIN", "Reason=" + REASON)
-    jobs = until_none(lambda: _jobs(name), timeout)
+    jobs = _jobs(name)
     if jobs and kill_jobs:
         _slurm("scancel", *(job.split()[0] for job in jobs))
-        jobs = until_none(lambda: _jobs(name), 300)
-    if jobs:
-        raise Problem("drain-timeout", "Slurm jobs were still running after {0} s.".format(timeout), jobs)
-    return {"changed": not was_drained}
+    return {"changed": not was_drained, "jobs": jobs}
+
+
+def look() -> Dict[str, Any]:
+    name = _node_name()
+    return {"changed": False, "jobs": _jobs(name), "in_service": not _status(name)[0] & OUT}
 
 
 def require_drained() -> Dict[str, Any]:
     name = _node_name()
-    if not _status(name)[0]:
+    if not _status(name)[0] & OUT:
         fix = "Run: scontrol update NodeName={0} State=DRAIN Reason=burn-in".format(name)
         raise Problem("node-not-drained", "Slurm may start a job on the node.", fix=fix)
     return {"changed": False}
@@ -44,27 +49,42 @@ def resume() -> Dict[str, Any]:
     if state.read().get("slurm_was_drained", True):
         return {"changed": False}
     name = _node_name()
-    out, reason = _status(name)
-    ours = out and reason.startswith(OUR_DOING)
-    if ours:
-        _slurm("scontrol", "update", "NodeName=" + name, "State=RESUME")
-    return {"changed": ours}
+    flags, reason = _status(name)
+    # Slurm writes its own reason over ours when slurmd has registered with too few GPUs.
+    ours = INVALID in flags or reason.startswith(OUR_DOING)
+    if INVALID in flags:
+        require(run(["systemctl", "restart", "slurmd"], 120), "drain-failed")
+        if until_none(lambda: list(_status(name)[0] & {INVALID}), REGISTER_SECONDS):
+            raise Problem("drain-failed", "Slurm does not accept the node as slurmd describes it.", [_status(name)[1]])
+    if not flags & OUT:
+        return {"changed": False}
+    if not ours:
+        return {
+            "changed": False,
+            "findings": [
+                finding("upgrade-left-drained", "Slurm has another reason to keep the node drained.", [reason])
+            ],
+        }
+    _slurm("scontrol", "update", "NodeName=" + name, "State=RESUME")
+    return {"changed": True}
 
 
 def _node_name() -> str:
-    host = socket.gethostname().split(".")[0]
-    return (run(["scontrol", "show", "aliases", host]).stdout.split() or [host])[0]
+    """Given no name, scontrol also tries the host's other ones."""
+    return (run(["scontrol", "show", "aliases"]).stdout.split() or [socket.gethostname().split(".")[0]])[0]
 
 
-def _status(name: str) -> Tuple[bool, str]:
-    """Whether the node is out of service, and why."""
+def _status(name: str) -> Tuple[Set[str], str]:
+    """The node's state with its flags, and why."""
     text = _slurm("scontrol", "show", "node", name)
-    reason = re.search(r"^\s*Reason=(.*)", text, re.MULTILINE)
-    return bool(re.search(r"\bState=\S*(DRAIN|DOWN|FAIL)", text)), reason.group(1) if reason else ""
+    flags, reason = re.search(r"\bState=(\S*)", text), re.search(r"^\s*Reason=(.*)", text, re.MULTILINE)
+    return set(re.findall(r"[A-Z_]+", flags.group(1) if flags else "")), reason.group(1) if reason else ""
 
 
 def _jobs(name: str) -> List[str]:
-    return _slurm("squeue", "--all", "--noheader", "--nodelist=" + name, "--format=%A %j of %u, %T").splitlines()
+    return _slurm(
+        "squeue", "--all", "--noheader", "--nodelist=" + name, "--format=%A %j of %u, %T, expected to end %e"
+    ).splitlines()
 
 
 def _slurm(*argv: str) -> str:

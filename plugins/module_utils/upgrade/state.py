@@ -82,21 +82,28 @@ def remember(key: str, value: Any) -> Any:
 def advance(
     owner: Dict[str, Any], step: str, work: Optional[Dict[str, Any]], take_from: Optional[str], path: str = PATH
 ) -> Dict[str, Any]:
-    """Take or renew the lease and note a step, unless another run has the lease: that one is then returned."""
     with editing(path) as state:
-        holder = state["owner"]
-        if holder and holder["id"] not in (owner["id"], take_from) and holder["expires"] > time.time():
-            return {"holder": holder}
-        state["owner"] = {"id": owner["id"], "controller": owner["controller"], "expires": time.time() + owner["lease"]}
-        if step == "draining":
-            state.setdefault("work", work)
-            state["phase"] = state["phase"] or step
-        elif step in ("swapping", "rolling-back"):
-            state["phase"] = step
-        elif step == "finished":
-            for key in set(state) - {"format", "owner"}:
-                del state[key]
-            state["phase"] = None
-        elif step == "released":
-            state["owner"] = None
+        return stepped(state, owner, step, work, take_from, time.time())
+
+
+def stepped(
+    state: Dict[str, Any], owner: Dict[str, Any], step: str, work: Any, take_from: Optional[str], now: float
+) -> Dict[str, Any]:
+    """Only a claim takes the lease. Any other step needs a run that has held it ever since, lapsed or not."""
+    holder = state["owner"]
+    is_ours = bool(holder) and holder["id"] == owner["id"]
+    if step == "released":
+        state["owner"] = None if is_ours else holder
         return {"holder": None, "phase": state["phase"]}
+    if holder and not is_ours and holder["id"] != take_from and holder["expires"] > now:
+        return {"holder": holder}
+    if step != "claimed" and not is_ours:
+        return {"lost": True}
+    state["owner"] = {"id": owner["id"], "controller": owner["controller"], "expires": now + owner["lease"]}
+    if step in ("draining", "swapping", "rolling-back"):
+        state.update(phase=step, work=work)
+    elif step == "finished":
+        for key in set(state) - {"format", "owner"}:
+            del state[key]
+        state["phase"] = None
+    return {"holder": None, "phase": state["phase"], "lapsed": is_ours and holder["expires"] <= now}

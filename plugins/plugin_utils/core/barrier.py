@@ -26,6 +26,10 @@ class Barrier:
     def sign(self, node: str, entry: dict[str, Any]) -> None:
         write_atomically(str(self.folder / f"{_file_name(node)}.json"), json.dumps([node, entry]).encode(), 0o600)
 
+    def entry(self, node: str) -> dict[str, Any] | None:
+        path = self.folder / f"{_file_name(node)}.json"
+        return dict(json.loads(path.read_bytes())[1]) if path.exists() else None
+
     def entries(self) -> dict[str, dict[str, Any]]:
         return dict(sorted(json.loads(path.read_bytes()) for path in self.folder.glob("*.json")))
 

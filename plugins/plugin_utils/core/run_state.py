@@ -24,6 +24,9 @@ class RunState(TypedDict):
     unchecked: dict[str, str]
     # How far the replacing of the node's driver has come: claimed, staged, upgraded.
     reached: list[str]
+    # What would keep a drain waiting, and the node's present turn in an upgrade.
+    jobs: list[str]
+    turn: dict[str, Any] | None
 
 
 def new_run(purpose: Purpose) -> RunState:
@@ -38,6 +41,8 @@ def new_run(purpose: Purpose) -> RunState:
         proofs=[],
         unchecked={},
         reached=[],
+        jobs=[],
+        turn=None,
     )
 
 

@@ -41,6 +41,10 @@ class Draft:
     resumes: bool = False
     # Whether it is an upgrade that examines the node again, for its proof.
     during_upgrade: bool = False
+    # Another run that is alive and holds the node.
+    lease_holder: Mapping[str, Any] | None = None
+    # Whether the node's schedulers have it out of service, with no job left.
+    drained: bool = False
     # Whether the user has set gpufleet_components. The default says nothing of what a node should have.
     components_named: bool = False
     # What --tags and --skip-tags leave of a list of components.

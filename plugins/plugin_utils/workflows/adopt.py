@@ -55,6 +55,11 @@ def _keepable_toolkit(node: Node) -> str | None:
     return version if at_least(version, shipped()["container_toolkit"]["oldest_usable"]) else None
 
 
+def folder_of(settings: Mapping[str, Any], inventory: Mapping[str, Any]) -> Path:
+    chosen = settings["gpufleet_adopt_dir"]
+    return Path(chosen).expanduser().absolute() if chosen else default_folder(inventory)
+
+
 def default_folder(variables: Mapping[str, Any]) -> Path:
     """host_vars belongs to the file or folder that was given with -i, not to a subfolder of it."""
     file = Path(variables.get("inventory_file") or "")
@@ -66,13 +71,8 @@ def default_folder(variables: Mapping[str, Any]) -> Path:
 
 def write(folder: Path, host: str, variables: Mapping[str, Any]) -> list[str]:
     """Put the variables between our two comments. Returns those left out because the operator has set them there."""
-    if "/" in host or host in (".", ".."):
-        raise _refused(f"The name {host} cannot be that of a file in host_vars.")
-    existing = next((path for ending in ENDINGS if (path := folder / (host + ending)).exists()), None)
-    in_folder = existing is not None and existing.is_dir()
-    path = existing / NAME_IN_FOLDER if existing and in_folder else existing or folder / f"{host}.yml"
-    if path.is_symlink() or (in_folder and path.parent.is_symlink()) or (path.exists() and path.stat().st_nlink > 1):
-        raise _refused(f"{path} is reached through a link, so other hosts may read it too.")
+    path = _file_of(folder, host)
+    in_folder = path.parent != folder
     before = _text_of(path)
     theirs = OUR_LINES.sub(lambda block: "" if _is_as_written(block, variables) else block[0], before)
     own_keys = _keys(theirs)
@@ -86,6 +86,43 @@ def write(folder: Path, host: str, variables: Mapping[str, Any]) -> list[str]:
         mark = codecs.BOM_UTF8 if path.exists() and path.read_bytes().startswith(codecs.BOM_UTF8) else b""
         write_atomically(str(path), mark + after.encode(errors="surrogateescape"), _mode_of(path))
     return [name for name in variables if name in taken]
+
+
+def pinned(folder: Path, host: str) -> str | None:
+    """The driver that our lines name."""
+    block = OUR_LINES.search(_text_of(_file_of(folder, host)))
+    found = block and re.search(r'(?m)^nvidia_driver_version: "([\d.]+)"', block[1])
+    return found[1] if found else None
+
+
+def follow(folder: Path, host: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> bool:
+    """Move those of our lines that still name the driver which an upgrade has replaced."""
+    path = _file_of(folder, host)
+    before = path.read_bytes().decode(errors="surrogateescape") if path.exists() else ""
+    moves = {
+        lines_of({f"nvidia_driver_{key}": old[key]})[0]: lines_of({f"nvidia_driver_{key}": new[key]})[0] for key in old
+    }
+    block = OUR_LINES.search(before.removeprefix("\ufeff"))
+    if not block:
+        return False
+    lines = block[1].splitlines()
+    moved = [moves.get(line, line) for line in lines]
+    text = block[0].replace(block[1], ("\r\n" if "\r\n" in block[1] else "\n").join([*moved, ""]))
+    text = text.replace(f"{END} {_sum_of(lines)}", f"{END} {_sum_of(moved)}")
+    if moved != lines:
+        write_atomically(str(path), before.replace(block[0], text).encode(errors="surrogateescape"), _mode_of(path))
+    return moved != lines
+
+
+def _file_of(folder: Path, host: str) -> Path:
+    if "/" in host or host in (".", ".."):
+        raise _refused(f"The name {host} cannot be that of a file in host_vars.")
+    existing = next((path for ending in ENDINGS if (path := folder / (host + ending)).exists()), None)
+    in_folder = existing is not None and existing.is_dir()
+    path = existing / NAME_IN_FOLDER if existing and in_folder else existing or folder / f"{host}.yml"
+    if path.is_symlink() or (in_folder and path.parent.is_symlink()) or (path.exists() and path.stat().st_nlink > 1):
+        raise _refused(f"{path} is reached through a link, so other hosts may read it too.")
+    return path
 
 
 def lines_of(variables: Mapping[str, Any]) -> list[str]:

@@ -30,6 +30,8 @@ class InventoryUpdate:
         self._hostvars = hostvars
         self._entries: dict[Path, dict[str, lock.Entry]] = defaultdict(dict)
         self._adopted: Counter[Path] = Counter()
+        self._moved: Counter[Path] = Counter()
+        self._unmoved: list[str] = []
 
     def note(self, record: Record) -> Record:
         plan, settings = record["plan"], record["settings"]
@@ -37,6 +39,7 @@ class InventoryUpdate:
             return record
         if record["purpose"] in LOCKING_PURPOSES and not errors_of(record):
             self._lock(record, settings, plan)
+            self._move_pins(record, settings, plan)
         if record["purpose"] == Purpose.DOCTOR and settings["gpufleet_adopt"]:
             return {**record, "findings": completed([*record["findings"], *self._adopt(record, settings)])}
         return record
@@ -51,6 +54,23 @@ class InventoryUpdate:
                 yield f"WARNING The lock file {path} was not written: {error}"
         for folder, count in self._adopted.items():
             yield f"Adopted {count} of the nodes in {folder}. Review the files and commit them."
+        for folder, count in self._moved.items():
+            yield f"Moved the adopted driver of {count} of the nodes in {folder}. Commit the files."
+        yield from self._unmoved
+
+    def _move_pins(self, record: Record, settings: Settings, plan: dict[str, Any]) -> None:
+        work = (plan.get("upgrade") or {}).get("work")
+        if not work or not work["old"] or node_of(record).driver["loaded_version"] != work["new"]["version"]:
+            return
+        try:
+            folder = adopt.folder_of(settings, self._inventory(record))
+            if adopt.follow(folder, record["name"], work["old"], work["new"]):
+                self._moved[folder] += 1
+        except Problem:
+            # Adoption writes nothing there either.
+            return
+        except OSError as error:
+            self._unmoved.append(f"WARNING The adopted driver of {record['name']} was not moved: {error}")
 
     def _lock(self, record: Record, settings: Settings, plan: dict[str, Any]) -> None:
         path = lock.path_of(settings, self._inventory(record)["inventory_dir"])
@@ -59,11 +79,11 @@ class InventoryUpdate:
             self._entries[path][record["name"]] = entry
 
     def _adopt(self, record: Record, settings: Settings) -> Iterator[Finding]:
-        variables, chosen = adopt.variables_of(node_of(record), settings), settings["gpufleet_adopt_dir"]
+        variables = adopt.variables_of(node_of(record), settings)
         if not variables:
             return
         try:
-            folder = Path(chosen).expanduser().absolute() if chosen else adopt.default_folder(self._inventory(record))
+            folder = adopt.folder_of(settings, self._inventory(record))
             left_out = adopt.write(folder, record["name"], variables)
         except (OSError, Problem) as error:
             yield {**as_problem(error).finding, "evidence": adopt.lines_of(variables)}
@@ -74,5 +94,8 @@ class InventoryUpdate:
             yield finding("adopt-partial", f"Your own host variables set {', '.join(left_out)}, and were kept.", seen)
 
     def _inventory(self, record: Record) -> dict[str, Any]:
-        own = self._hostvars[record["name"]]
-        return {name: plain(own.get(name)) for name in INVENTORY_VARIABLES}
+        return inventory_of(self._hostvars[record["name"]])
+
+
+def inventory_of(own: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: plain(own.get(name)) for name in INVENTORY_VARIABLES}

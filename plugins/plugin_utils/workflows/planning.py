@@ -17,7 +17,7 @@ from . import drift, uninstall, upgrade
 from .bundle_check import check_bundle
 from .diagnosis import diagnose
 
-BEFORE = (owners.narrow_components, host.plan_platform, host.check_gpus, upgrade.heed_unfinished)
+BEFORE = (upgrade.heed_lease, owners.narrow_components, host.plan_platform, host.check_gpus, upgrade.heed_unfinished)
 AFTER = (upgrade.plan_upgrade, plan_repositories, host.check_space, check_bundle)
 KEYS = plan.shape(ALL, {**upgrade.SECTIONS, **uninstall.SECTIONS})
 
@@ -33,7 +33,7 @@ def make_plan(draft: Draft, only: Iterable[str] | None = None) -> Draft:
     if whole:
         observed = [known_findings.accepted(item, known, draft.node.gpus) for item in observed]
     if draft.purpose is Purpose.UNINSTALL:
-        draft.attempt(host.plan_platform, uninstall.plan_uninstall)
+        draft.attempt(upgrade.heed_lease, host.plan_platform, uninstall.plan_uninstall)
         # It needs no working driver, and must not call a broken node healthy either.
         faults: list[Finding] = [{**item, "severity": "warning"} for item in observed if item["severity"] == "error"]
         draft.findings = completed(draft.findings + faults)

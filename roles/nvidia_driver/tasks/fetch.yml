@@ -39,5 +39,6 @@
         component: driver
         missing: "{{ _nvidia_driver_side.driver.packages.missing }}"
         download_only: true
+        along: "{{ ansible_facts.gpufleet_facts.nvidia_driver.package_set | product([_nvidia_driver_side.driver.version]) | map('join', '=') }}"
         copy_to: "{{ _nvidia_driver_side.driver.staged_packages | default(omit) }}"
       when: _nvidia_driver_side.driver.previous is not none

@@ -5,6 +5,10 @@
     components: "{{ _preflight_components | default(omit) }}"
   register: _preflight_examined
 
+- name: See whether a member that needs a drain has had one
+  ansible.builtin.include_tasks: drained.yml
+  when: ansible_facts.gpufleet_run.purpose == 'site' and 'upgrade-required' in _preflight_examined.errors | map(attribute='id')
+
 - name: Stop a node that cannot go on
   gpufleet.stack.refuse:
     findings: "{{ _preflight_examined.errors }}"

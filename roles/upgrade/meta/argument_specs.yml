@@ -14,7 +14,7 @@ argument_specs:
           - role: gpufleet.stack.upgrade
     options:
       gpufleet_upgrade_batch:
-        description: Nodes out of service at once, as a number or a percentage of the fleet.
+        description: The most nodes that are out of service at once, as a number or a percentage of the fleet.
         type: raw
         default: 1
       gpufleet_upgrade_max_failures:
@@ -26,9 +26,27 @@ argument_specs:
         type: bool
         default: false
       gpufleet_upgrade_drain_timeout:
-        description: Seconds to wait for a node's jobs. After that it goes back into service with its old driver.
+        description: Seconds to wait for a node's jobs.
         type: int
         default: 3600
+      gpufleet_upgrade_on_timeout:
+        description: What then becomes of the node. It returns to service with its old driver, or drains on for a later run.
+        type: str
+        choices: [return, keep_draining]
+        default: return
+      gpufleet_upgrade_canaries:
+        description: Hosts that go first, one at a time. By default the first of each kind that is empty.
+        type: list
+        elements: str
+        default: []
+      gpufleet_upgrade_abort:
+        description: Undo what an earlier run left unfinished, and begin nothing.
+        type: bool
+        default: false
+      gpufleet_upgrade_allow_no_fallback:
+        description: Consent to upgrade a node whose present driver fails its proofs, or is not in the catalog.
+        type: bool
+        default: false
       gpufleet_upgrade_kill_jobs:
         description: Consent to end the jobs that are left when that time is up, and to evict pods with an C(emptyDir).
         type: bool
@@ -37,7 +55,7 @@ argument_specs:
         description: Units that are stopped for the swap if they hold a GPU, and started again. Any other holder counts as a job.
         type: list
         elements: str
-        default: [nvidia-dcgm, dcgm, dcgm-exporter, nvidia-dcgm-exporter, nvidia-imex, nvidia-powerd, slurmd]
+        default: [nvidia-dcgm, dcgm, dcgm-exporter, nvidia-dcgm-exporter, docker.dcgm-exporter, nvidia-imex, nvidia-powerd, slurmd]
       gpufleet_upgrade_kubectl_drain_options:
         description: More options for C(kubectl drain), such as V(--delete-emptydir-data) to evict pods that have an C(emptyDir).
         type: list

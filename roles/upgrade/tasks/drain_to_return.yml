@@ -1,58 +1,86 @@
 ---
+# plugin_utils/workflows/rollout/turn.py decides which step comes next.
 - name: Note that the node is being drained
-  gpufleet.stack.upgrade_state:
-    step: draining
-    work: "{{ gpufleet_plan.upgrade.work }}"
-  register: _upgrade_begun
+  gpufleet.stack.upgrade_step:
 
 - name: Take the node out of service
+  when: _upgrade_next == 'drain'
   block:
     - name: Drain
       ansible.builtin.import_tasks: drain.yml
-  rescue:
-    - name: Keep the reason
-      ansible.builtin.set_fact:
-        _upgrade_failure: "{{ ansible_failed_result }}"
 
-    - name: Return the node, whose driver is untouched
-      ansible.builtin.include_tasks: return.yml
-      when: _upgrade_begun.phase == 'draining'
+    - name: Note that the node is empty
+      gpufleet.stack.upgrade_step:
+  rescue: &failed
+    - name: Note that the step has failed
+      gpufleet.stack.upgrade_step:
+        failure: "{{ ansible_failed_result }}"
+        task: "{{ ansible_failed_task.name | default(omit) }}"
 
-    - name: Stop here
-      gpufleet.stack.refuse:
-        findings: "{{ _upgrade_failure.findings | default(omit) }}"
-        id: drain-failed
-        message: "{{ _upgrade_failure.msg | default('The drain failed.') }}"
-
-- name: Go forward, unless an earlier run had begun to go back
-  when: _upgrade_begun.phase != 'rolling-back'
+- name: Prove the GPUs that were busy until now
+  when: _upgrade_next == 'prove'
   block:
-    - name: Note that the swap begins
-      gpufleet.stack.upgrade_state:
-        step: swapping
+    - name: Prove them with the old driver
+      ansible.builtin.include_role:
+        name: gpufleet.stack.verify
+        tasks_from: host
+        rolespec_validate: false
 
+    - name: Note that they work
+      gpufleet.stack.upgrade_step:
+  rescue: *failed
+
+- name: Leave the first swap to the canary
+  when: _upgrade_next == 'ask'
+  block:
+    - name: Wait until the swap may begin
+      ansible.builtin.include_tasks: wait.yml
+      vars:
+        _upgrade_wish: swap
+
+    - name: Note that the swap begins
+      gpufleet.stack.upgrade_step:
+  rescue: *failed
+
+- name: Go forward
+  when: _upgrade_next == 'swap'
+  block:
     - name: Swap and prove
       ansible.builtin.include_tasks: swap.yml
       vars:
         _upgrade_side: new
 
+    - name: Boot the new kernel from now on
+      gpufleet.stack.default_kernel:
+        release: "{{ gpufleet_plan.upgrade.work.kernel.new }}"
+        until_newer: true
+      when: gpufleet_plan.upgrade.work.kernel is not none
+
     - name: Note the success
-      gpufleet.stack.record:
-        reached: upgraded
-  rescue:
-    - name: Record why the new driver failed
-      gpufleet.stack.record:
-        result: "{{ ansible_failed_result }}"
-        task: "{{ ansible_failed_task.name | default(omit) }}"
+      gpufleet.stack.upgrade_step:
+  rescue: *failed
 
-- name: Roll back
-  ansible.builtin.include_tasks: roll_back.yml
-  when: "'upgraded' not in ansible_facts.gpufleet_run.reached"
+- name: Go back to what worked
+  when: _upgrade_next == 'roll_back'
+  block:
+    - name: Roll back
+      ansible.builtin.include_tasks: roll_back.yml
 
-- name: Boot the new kernel from now on
-  gpufleet.stack.default_kernel:
-    release: "{{ gpufleet_plan.upgrade.work.kernel.new }}"
-  when: "'upgraded' in ansible_facts.gpufleet_run.reached and gpufleet_plan.upgrade.work.kernel is not none"
+    - name: Note that the old driver is back
+      gpufleet.stack.upgrade_step:
+  rescue: *failed
 
 - name: Put the node back into service
-  ansible.builtin.import_tasks: return.yml
+  when: _upgrade_next == 'return'
+  block:
+    - name: Return it
+      ansible.builtin.import_tasks: return.yml
+
+    - name: Note that the node needs nothing more
+      gpufleet.stack.upgrade_step:
+  rescue: *failed
+
+- name: Delete the staged drivers
+  gpufleet.stack.nvidia_stage:
+    state: absent
+  when: "'upgraded' in ansible_facts.gpufleet_run.reached"

@@ -1,13 +1,19 @@
 ---
-- name: Start the services again that a failed drain had stopped
+- name: Start the services again that were stopped for a swap that did not happen
   gpufleet.stack.gpu_holders:
     state: returned
-  when: _upgrade_failure is defined
+  when: not ansible_facts.gpufleet_run.turn.touched
 
 - name: Return the node to Slurm
   gpufleet.stack.slurm_drain:
     state: resumed
+  register: _upgrade_resumed
   when: "'slurm' in gpufleet_plan.schedulers"
+
+- name: Note that Slurm keeps it drained
+  gpufleet.stack.record:
+    result: "{{ _upgrade_resumed }}"
+  when: _upgrade_resumed.findings | default([]) | length > 0
 
 - name: Return the node to Kubernetes
   gpufleet.stack.kubernetes_drain:
@@ -23,13 +29,4 @@
 - name: Keep the other driver's modules out of the next boot
   gpufleet.stack.initramfs:
     newer_than: ["/lib/modules/{{ ansible_facts.gpufleet_facts.gpu_node.kernel.release }}/modules.dep"]
-  when: gpufleet_plan.upgrade.work.swaps and _upgrade_failure is not defined
-
-- name: Note that the node needs nothing more
-  gpufleet.stack.upgrade_state:
-    step: finished
-
-- name: Delete the staged drivers
-  gpufleet.stack.nvidia_stage:
-    state: absent
-  when: "'upgraded' in ansible_facts.gpufleet_run.reached"
+  when: gpufleet_plan.upgrade.work.swaps and ansible_facts.gpufleet_run.turn.touched

@@ -14,8 +14,32 @@
     message: Another upgrade has just worked on the node.
   when: _upgrade_claim.phase != gpufleet_plan.upgrade.phase
 
+- name: Prove the node as it is, which also fetches what the proofs need
+  when: gpufleet_plan.upgrade.proves_first and gpufleet_plan.upgrade.phase is none
+  block:
+    - name: Run the proofs on the idle GPUs
+      ansible.builtin.include_role:
+        name: gpufleet.stack.verify
+        tasks_from: proofs
+        rolespec_validate: false
+      vars:
+        _verify_in_service: true  # noqa: var-naming[no-role-prefix]
+
+    - name: Fail if one of them has
+      gpufleet.stack.require_proofs:
+  rescue:
+    - name: Note what failed
+      gpufleet.stack.record:
+        result: "{{ ansible_failed_result }}"
+        task: "{{ ansible_failed_task.name | default(omit) }}"
+
+    - name: Set the node aside
+      gpufleet.stack.refuse:
+        id: upgrade-set-aside
+        message: The node fails its proofs with the driver that it has, and was not drained.
+
 - name: Prepare everything that needs no drain
-  when: gpufleet_plan.upgrade.phase is none
+  when: gpufleet_plan.upgrade.builds
   block:
     - name: Install the new kernel, without making it the one that boots
       ansible.builtin.include_role:
@@ -37,14 +61,8 @@
         rolespec_validate: false
       when: gpufleet_plan.kernel.signing is not none and not gpufleet_plan.replaces_driver
 
-    - name: Keep the old driver ready, then build the new one
-      ansible.builtin.include_tasks: stage_driver.yml
-      loop: [old, new]
-      loop_control:
-        loop_var: _upgrade_side
-      when: gpufleet_plan.upgrade.work.swaps
-
-- name: Enter the node for the rollout
-  gpufleet.stack.record:
-    reached: staged
-  when: not gpufleet_plan.settings.gpufleet_upgrade_stage_only
+- name: Keep the old driver ready, then build the new one
+  ansible.builtin.include_tasks: stage_driver.yml
+  loop: "{{ gpufleet_plan.upgrade.stages }}"
+  loop_control:
+    loop_var: _upgrade_side

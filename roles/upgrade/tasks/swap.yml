@@ -44,6 +44,9 @@
   vars:
     _verify_only: "{{ gpufleet_plan.upgrade.proves }}"  # noqa: var-naming[no-role-prefix]
 
+- name: Fail if a proof has
+  gpufleet.stack.require_proofs:
+
 - name: Fail if a GPU could not be tried
   gpufleet.stack.require_proofs:
     none: busy
@@ -57,6 +60,7 @@
     restart: "{{ gpufleet_plan.settings.container_engine_allow_restart }}"
     restart_jupyter: "{{ gpufleet_plan.settings.jupyter_allow_restart }}"
   register: _upgrade_containers
+  when: ansible_facts.gpufleet_facts.gpu_node.containers.engines | length > 0
 
 - name: Note those that are left
   gpufleet.stack.record:

@@ -1,14 +1,37 @@
 ---
-# A node that an earlier run left drained is finished even after a halt.
-- name: Upgrade the node
-  ansible.builtin.include_tasks: drain_to_return.yml
-  when: not _gpufleet_rollout.halted or gpufleet_plan.upgrade.phase is not none
+- name: Upgrade the node, or say why not
+  block:
+    - name: See that the node is still this run's
+      gpufleet.stack.upgrade_state:
+        step: renewed
+      register: _upgrade_lease
 
-- name: Say why the node was not upgraded
-  gpufleet.stack.record:
-    result:
-      findings:
-        - id: upgrade-halted
-          message: The rollout stopped before this node, which was neither drained nor changed.
-          evidence: "{{ _gpufleet_rollout.failed }}"
-  when: _gpufleet_rollout.halted and gpufleet_plan.upgrade.phase is none
+    - name: Plan and stage again, since others were free to change the node
+      ansible.builtin.include_role:
+        name: gpufleet.stack.{{ item }}
+        rolespec_validate: false
+      loop: [preflight, upgrade]
+      when: _upgrade_lease.lapsed
+
+    - name: Wait for a place in the batch
+      ansible.builtin.include_tasks: wait.yml
+      vars:
+        _upgrade_wish: drain
+
+    - name: Drain, swap, prove and return
+      ansible.builtin.include_tasks: drain_to_return.yml
+      when: _upgrade_waited.verdict == 'go' and gpufleet_plan.upgrade is not none
+  rescue:
+    - name: Note why the node stopped
+      gpufleet.stack.record:
+        result: "{{ ansible_failed_result }}"
+        task: "{{ ansible_failed_task.name | default(omit) }}"
+
+- name: Make room for the next node
+  gpufleet.stack.upgrade_turn:
+    step: leave
+  register: _upgrade_left
+
+- name: Queue again, after giving way
+  ansible.builtin.include_tasks: turn.yml
+  when: _upgrade_left.again

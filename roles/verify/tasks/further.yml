@@ -10,4 +10,6 @@
 
 - name: Burn the GPUs in
   ansible.builtin.include_tasks: burn_in.yml
-  when: gpufleet_plan.settings.verify_burn_in and gpufleet_plan.host_computes and ansible_facts.gpufleet_facts.nvidia_gpus | length > 0
+  when:
+    - gpufleet_plan.settings.verify_burn_in and not _verify_in_service | default(false)
+    - gpufleet_plan.host_computes and ansible_facts.gpufleet_facts.nvidia_gpus | length > 0

@@ -14,7 +14,7 @@ STEPS = {
     "restore": ["Restore the modules, the GPUs' settings"],
     "prove": ["Run a kernel on every GPU"],
     "return": ["Site return"],
-    "back": ["Note that the rollback begins", "Have the modules, device nodes and daemons come back"],
+    "back": ["Note that the step has failed", "Have the modules, device nodes and daemons come back"],
 }
 
 

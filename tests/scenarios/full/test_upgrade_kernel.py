@@ -28,6 +28,10 @@ def test_the_new_kernel_becomes_the_default_only_once_it_is_proved(lab):
         nodes[name].reboot()
         nodes[name].wait_for("test -e /sys/module/nvidia/version")
         assert (nodes[name].output("uname -r"), loaded(nodes[name])) == (kernel, OLD)
+    later = Kernel("6.1.0-31-amd64")
+    nodes["good"].install(later.image(), later.headers())
+    nodes["good"].reboot()
+    assert nodes["good"].output("uname -r") == later.release
 
 
 def test_a_kernel_is_booted_only_with_its_drivers_and_a_way_back(own_lab):

@@ -46,8 +46,12 @@ def test_check_mode_plans_and_changes_nothing(lab, nodes):
 
 def test_a_failed_check_brings_the_old_packages_back_with_no_compile_after_the_drain(lab, nodes):
     check = lab.folder / "check.yml"
-    check.write_text(json.dumps([{"ansible.builtin.raw": f"grep -x {OLD} /sys/module/nvidia/version"}]))
+    # The repository goes out of reach at the worst moment.
+    cut = """echo 'Acquire::http::Proxy "http://127.0.0.1:9";' >/etc/apt/apt.conf.d/99cut; false"""
+    check.write_text(json.dumps([{"ansible.builtin.raw": f"grep -x {OLD} /sys/module/nvidia/version || {{ {cut}; }}"}]))
+    nodes["debian"].run("apt-get clean")
     run = upgrade(lab, NEW, limit="debian", gpufleet_upgrade_check_tasks=str(check))
+    nodes["debian"].run("rm /etc/apt/apt.conf.d/99cut")
     assert "upgrade-rolled-back" in run.findings("debian", "error"), run
     assert drained(nodes["debian"]) == ["compile", "drain", "return"]
     assert loaded(nodes["debian"]) == OLD

@@ -1,9 +1,11 @@
-"""The drain against Debian's Slurm. Each node is a cluster of its own, with slurmctld and slurmd."""
+"""The drain against Debian's Slurm."""
 
+import os
+import signal
 import time
 
 from lab import examples, images
-from lab.upgrading import NEW, OLD, loaded, start_upgrade
+from lab.upgrading import NEW, OLD, loaded, start_upgrade, upgrade, variables
 
 CONFIGURATION = """\
 ClusterName=lab
@@ -25,8 +27,12 @@ JOB = "exec 3</dev/nvidia0; until [ -e /run/may-end ]; do sleep 1; done; cat /sy
 STATE = "sinfo --noheader --format='%T %E'"
 
 
+def slurm_image():
+    return images.derive("slurm", packages=["slurmd", "slurmctld", "slurm-client", "munge"])
+
+
 def test_a_job_runs_to_its_end_and_another_admins_drain_stays(lab):
-    image = images.derive("slurm", packages=["slurmd", "slurmctld", "slurm-client", "munge"])
+    image = slurm_image()
     nodes = lab.fleet(
         {
             name: {"driver": OLD, "image": image, "files": {"/etc/slurm/slurm.conf": CONFIGURATION.format(name=name)}}
@@ -42,7 +48,10 @@ def test_a_job_runs_to_its_end_and_another_admins_drain_stays(lab):
     working.wait_for("squeue --noheader --states=running | grep -q .", timeout=300)
 
     sent_on = lab.playbook("site.yml", {"gpufleet_components": ["driver"], "nvidia_driver_version": NEW})
-    assert list(sent_on.findings("parked", "error")) == ["upgrade-required"], sent_on
+    assert list(sent_on.findings("working", "error")) == ["upgrade-required"], sent_on
+    assert loaded(parked) == NEW, "site may change a member that is drained and empty"
+    back = lab.playbook("playbooks/upgrade.yml", variables(lab, OLD), limit="parked")
+    assert back.rc == 0 and "(a downgrade)" in back.output, back
     run = start_upgrade(lab, NEW)
     working.wait_for(f"{STATE} | grep -q 'draining gpufleet upgrade'", timeout=1200)
     time.sleep(5)
@@ -50,7 +59,7 @@ def test_a_job_runs_to_its_end_and_another_admins_drain_stays(lab):
     run.wait()
 
     assert run.rc == 0, run
-    assert "upgrade-required" not in run.findings("parked")
+    assert "upgrade-required" not in run.findings("working")
     assert working.read("/run/ended").strip() == OLD
     assert loaded(working) == loaded(parked) == NEW
     assert working.output(STATE).startswith("idle")
@@ -58,3 +67,35 @@ def test_a_job_runs_to_its_end_and_another_admins_drain_stays(lab):
 
     shown = lab.playbook(examples.needing("slurm", "working"))
     assert shown.rc == 0 and working.output(STATE).startswith("drained gpufleet"), shown
+
+
+def test_with_a_queue_that_never_empties_repeated_runs_upgrade_every_node_and_lose_no_job(own_lab):
+    lab = own_lab
+    nodes = lab.fleet({name: {"driver": OLD, "image": slurm_image()} for name in ("n1", "n2", "n3")})
+    head = nodes["n1"]
+    text = CONFIGURATION.partition("NodeName")[0].format(name="n1").replace("127.0.0.1", head.address)
+    text += "".join(f"NodeName={name} NodeAddr={node.address} CPUs=1\n" for name, node in nodes.items())
+    for node in nodes.values():
+        node.write("/etc/slurm/slurm.conf", text + "PartitionName=gpu Nodes=ALL Default=YES State=UP\nMinJobAge=9999\n")
+        node.run("nvidia-smi -L && systemctl restart munge " + "slurmctld " * (node is head) + "slurmd")
+    head.wait_for("sinfo --noheader --format='%T %D' | grep -qx 'idle 3'", timeout=300)
+    # A job lasts until the test lets it end, which it does only between two runs.
+    job = "exec 3</dev/nvidia0; until [ -e /run/may-end ]; do sleep 1; done; rm /run/may-end"
+    head.run(f"for n in $(seq 30); do sbatch --output=/dev/null --wrap='{job}'; done")
+    head.wait_for("test $(squeue --noheader --states=running | wc -l) = 3", timeout=300)
+
+    cancelled = start_upgrade(lab, NEW, gpufleet_upgrade_kill_jobs=True, gpufleet_upgrade_drain_timeout=15)
+    head.wait_for(f"{STATE} | grep -q 'draining gpufleet upgrade'", timeout=600)
+    os.kill(cancelled.process.pid, signal.SIGINT)
+    cancelled.process.wait(60)
+    time.sleep(25)
+
+    for _run in range(4):
+        run = upgrade(lab, NEW, gpufleet_upgrade_on_timeout="keep_draining", gpufleet_upgrade_drain_timeout=2)
+        out = head.output("sinfo --noheader --Node --states=drain --format=%N").split()
+        assert len(out) == (run.rc != 0), run
+        for name in out:
+            nodes[name].run("touch /run/may-end")
+            head.wait_for(f"! squeue --noheader --nodelist={name} | grep -q .", timeout=120)
+    assert run.rc == 0 and {loaded(node) for node in nodes.values()} == {NEW}, run
+    assert set(head.output("squeue --noheader --states=all --format=%T").split()) == {"PENDING", "RUNNING", "COMPLETED"}

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -21,6 +22,7 @@ from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.device_p
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.kubernetes import drain
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.kubernetes import client
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.rollout import waiting
 from unit.fake_node import FakeNode, node_of
 from unit.planning import accepted, refused
 
@@ -37,6 +39,12 @@ def outcome(work):
     return "done"
 
 
+def waited(attempt, consent):
+    """As an action waits, with no time for it."""
+    action = SimpleNamespace(variables={"inventory_hostname": "n"}, fact=lambda _name: None)
+    return outcome(lambda: waiting.until_empty(action, attempt, 0, consent))
+
+
 @pytest.mark.parametrize("consent", [False, True])
 def test_slurm_jobs_are_cancelled_only_with_consent(monkeypatch, consent):
     ran = []
@@ -47,8 +55,15 @@ def test_slurm_jobs_are_cancelled_only_with_consent(monkeypatch, consent):
 
     monkeypatch.setattr(slurm, "run", answer)
     monkeypatch.setattr(state, "remember", lambda _key, value: value)
-    assert outcome(lambda: slurm.drain(0, consent)) == ("done" if consent else "drain-timeout")
+    assert waited(slurm.drain, consent) == ("done" if consent else "drain-timeout")
     assert ("scancel" in ran) is consent
+
+
+def test_a_worker_whose_controller_has_gone_ends_no_job(monkeypatch):
+    attempts = []
+    monkeypatch.setattr(waiting.lease.run_identity, "has_ended", lambda _run: bool(attempts))
+    assert waited(lambda kill: attempts.append(kill) or {"jobs": ["7"]}, True) == "drain-interrupted"
+    assert attempts == [False]
 
 
 def drained(pod, consent):
@@ -60,7 +75,8 @@ def drained(pod, consent):
         node = {"kind": "Node", "metadata": {"name": "n"}, "spec": {"unschedulable": True}}
         return Result(["kubectl"], 0, json.dumps({"kind": "List", "items": [pod if "pods" in arguments else node]}), "")
 
-    ended = outcome(lambda: drain.drain(client.Kubectl(answer, "on cp", False), "n", 0, consent, []))
+    kubectl = client.Kubectl(answer, "on cp", False)
+    ended = waited(lambda kill: {"jobs": drain.drain(kubectl, "n", kill, consent, [])}, consent)
     return ended, "".join(line for line in asked if "drain" in line.split())
 
 
@@ -80,10 +96,10 @@ def test_gpu_processes_are_killed_only_with_consent(monkeypatch, tmp_path, conse
     monkeypatch.setattr(holders, "is_active", lambda _unit: False)
     monkeypatch.setattr(holders.gpu_settings, "read", list)
     with subprocess.Popen(["sleep", "60"]) as job:
-        holder = {"pid": job.pid, "name": "train", "unit": None, "is_agent": False}
+        holder = {"pid": job.pid, "name": "train", "unit": None, "is_agent": False, "in_pod": False}
         monkeypatch.setattr(holders, "_holders", lambda *_pods: [holder] if job.poll() is None else [])
         try:
-            assert outcome(lambda: holders.release([], 0, consent)) == ("done" if consent else "drain-timeout")
+            assert waited(lambda kill: holders.release([], kill), consent) == ("done" if consent else "drain-timeout")
             assert (job.poll() is not None) is consent
         finally:
             job.kill()

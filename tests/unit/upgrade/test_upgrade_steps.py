@@ -4,7 +4,8 @@ import os
 
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.components.driver import gpu_settings
-from ansible_collections.gpufleet.stack.plugins.module_utils.upgrade import holders, staging, state
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.commands import Result
+from ansible_collections.gpufleet.stack.plugins.module_utils.upgrade import holders, slurm, staging, state
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.kubernetes.drain import is_job
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import run_identity
 
@@ -15,18 +16,57 @@ def owner(name, lease=60):
 
 def test_a_lease_keeps_others_out_until_it_ends_or_is_taken(tmp_path):
     path = str(tmp_path / "upgrade.json")
-    state.advance(owner("first"), "draining", {"swaps": True}, None, path)
+    state.advance(owner("first"), "claimed", None, None, path)
     assert state.advance(owner("second"), "claimed", None, None, path)["holder"]["id"] == "first"
-    assert state.advance(owner("second", -1), "claimed", None, "first", path) == {"holder": None, "phase": "draining"}
+    assert state.advance(owner("second", -1), "claimed", None, "first", path)["holder"] is None
+    assert state.advance(owner("second", -1), "renewed", None, None, path)["lapsed"]
     assert state.advance(owner("third"), "claimed", None, None, path)["holder"] is None
+    state.advance(owner("second"), "released", None, None, path)
+    assert state.read(path)["owner"]["id"] == "third"
 
 
-def test_a_resumed_rollback_stays_one_and_a_finished_node_keeps_no_file(tmp_path):
+def test_a_run_that_lost_its_lease_takes_no_step_also_when_the_other_has_left(tmp_path):
     path = str(tmp_path / "upgrade.json")
-    steps = ("draining", "swapping", "rolling-back", "released", "draining", "finished", "released")
-    phases = [state.advance(owner("run"), step, {}, None, path)["phase"] for step in steps]
-    assert phases == ["draining", "swapping", "rolling-back", "rolling-back", "rolling-back", None, None]
+    for name, step, taken in (("first", "claimed", None), ("second", "claimed", "first"), ("second", "released", None)):
+        state.advance(owner(name), step, None, taken, path)
+    assert state.advance(owner("first"), "swapping", {}, None, path) == {"lost": True}
     assert not os.path.exists(path)
+
+
+def holder(name, unit=None):
+    return {"pid": 7, "name": name, "unit": unit, "is_agent": False, "in_pod": False}
+
+
+@pytest.mark.parametrize(
+    ("active", "jobs"), [("docker.dcgm-exporter", ["train"]), ("slurmd", ["dcgm-exporter", "train"])]
+)
+def test_an_exporter_in_a_container_is_no_job_if_a_listed_unit_can_stop_it(monkeypatch, active, jobs):
+    monkeypatch.setattr(holders, "is_active", lambda unit: unit == active)
+    found = holders._jobs([holder("dcgm-exporter"), holder("train")], ["docker.dcgm-exporter", "slurmd"])
+    assert [item["name"] for item in found] == jobs
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        ("IDLE+DRAIN+INVALID_REG\n Reason=Low RealMemory", ["restart slurmd", "RESUME"]),
+        ("IDLE+DRAIN\n Reason=gres/gpu count reported lower than configured (0 < 7)", ["RESUME"]),
+        ("IDLE+DRAIN\n Reason=bad fan", ["upgrade-left-drained"]),
+        ("IDLE+POWER_DOWN\n Reason=gpufleet upgrade", []),
+    ],
+)
+def test_slurm_gets_the_node_back_or_the_report_says_why_not(monkeypatch, shown, expected):
+    ran = []
+
+    def answer(argv, *_more):
+        ran.append(" ".join(argv))
+        text = shown.replace("+INVALID_REG", "") if "systemctl restart slurmd" in ran else shown
+        return Result(list(argv), 0, f"State={text}" if "node" in argv else "", "")
+
+    monkeypatch.setattr(slurm, "run", answer)
+    monkeypatch.setattr(state, "read", lambda: {"slurm_was_drained": False})
+    said = str(slurm.resume()) + "\n".join(ran)
+    assert [words for words in ("restart slurmd", "RESUME", "upgrade-left-drained") if words in said] == expected
 
 
 def test_only_a_run_on_this_machine_is_known_to_have_ended():

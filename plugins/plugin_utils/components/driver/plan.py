@@ -8,7 +8,7 @@ from typing import Any
 from ....module_utils.components.driver.loading import RIVAL_MODULES
 from ....module_utils.core.findings import Problem
 from ....module_utils.core.ledger import DOWNLOADS
-from ....module_utils.core.versions import at_least, belongs_to
+from ....module_utils.core.versions import at_least, belongs_to, leading
 from ...core.node import Node
 from ...core.purpose import Purpose
 from ...core.settings import version_text
@@ -41,7 +41,14 @@ def plan_driver(draft: Draft) -> None:
         owners.refuse_changes(draft, wanted)
         return
     gpu_limits.check_any_release_serves(gpu_limits.models(draft), draft.catalog)
-    method = _method(draft)
+    method, installed = _method(draft), installed_version(node)
+    if (
+        draft.purpose is Purpose.UPGRADE
+        and wanted == "auto"
+        and installed
+        and driver_release.below_minimum(draft, installed)
+    ):
+        wanted = leading(installed, 1)
     plan = _keep_or_mend(draft, wanted, method) or _install(draft, wanted, method)
     acts = plan["action"] != "keep"
     if draft.purpose is Purpose.UPGRADE and not acts and wanted.isdigit():
@@ -64,7 +71,7 @@ def plan_driver(draft: Draft) -> None:
     plan["holds_packages"] = plan["owned"] and plan["method"] == "package" and (acts or _has_loose_packages(node))
     if acts:
         if draft.purpose in (Purpose.SITE, Purpose.DOCTOR):
-            _refuse_disruption(node, plan)
+            _refuse_disruption(node, plan, draft.drained)
         draft.will(f"{plan['action']} driver {plan['version']} ({plan['flavor']})")
     draft.plan["driver"] = plan
 
@@ -259,11 +266,11 @@ def _refuse_downgrade(draft: Draft, plan: DriverPlan) -> None:
         raise Problem("driver-downgrade", f"The node has driver {previous}, and {plan['version']} is older.")
 
 
-def _refuse_disruption(node: Node, plan: DriverPlan) -> None:
+def _refuse_disruption(node: Node, plan: DriverPlan, drained: bool) -> None:
     loaded = node.driver["loaded_version"]
     unloads = bool(loaded) and (plan["action"] != "rebuild" or loaded != plan["version"])
     swaps = unloads or plan["previous"] not in (None, plan["version"])
-    if node.schedulers and (swaps or plan["evict"]):
+    if node.schedulers and not drained and (swaps or plan["evict"]):
         need = f"driver {plan['version']}" if swaps else f"a reboot to be rid of {plan['evict'][0]}"
         raise Problem("upgrade-required", f"The node needs {need}, and it is a {node.schedulers[0].title()} member.")
     holders = node.gpu_users

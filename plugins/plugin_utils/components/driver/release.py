@@ -27,7 +27,9 @@ def choose(draft: Draft, wanted: str, method: str) -> tuple[str, str]:
     named = _candidates(draft, wanted, method)
     if not named:
         raise _unknown(wanted, known)
-    pinned = draft.pins.get("driver") if draft.purpose is not Purpose.UPGRADE else None
+    # An upgrade moves a node on from what it has. One that has nothing was reimaged, and gets what it had.
+    moves_on = draft.purpose is Purpose.UPGRADE and draft.node.driver["library_version"]
+    pinned = None if moves_on else draft.pins.get("driver")
     if pinned in named and not objection(draft, pinned, method):
         return pinned, PINNED
     usable = [version for version in named if not objection(draft, version, method)]

@@ -3,42 +3,43 @@
 """Taking a node out of a cluster's service, and putting it back."""
 
 import json
-import time
 from collections.abc import Sequence
 
 from ....module_utils.core.findings import Problem
-from ...kubernetes.client import PREFIX, Kubectl, Object, attempts, identity
+from ...kubernetes.client import PREFIX, Kubectl, Object, identity
 
 # Set in the same request as the cordon, so that a later run knows whose cordon it is.
 OUR_CORDON = PREFIX + "cordoned-by"
+EVICTION_SECONDS = 45
 
 
-def drain(kubectl: Kubectl, name: str, timeout: int, kill_jobs: bool, options: Sequence[str]) -> None:
-    """Pods that run to an end are waited for. The others are evicted, which respects their disruption budgets."""
+def drain(kubectl: Kubectl, name: str, kill_jobs: bool, may_lose_data: bool, options: Sequence[str]) -> list[str]:
+    """One attempt, and what is still in the way. Pods that run to an end are left to; the others are evicted."""
     node = kubectl.node(name)
     if node is None:
         raise Problem("drain-failed", f"The cluster {kubectl.where} has no node {name}.")
     if not node["spec"].get("unschedulable"):
         _cordon(kubectl, name, True)
-    deadline = time.monotonic() + timeout
-    jobs: list[str] = []
-    for _attempt in attempts(timeout):
-        jobs = [identity(pod) for pod in kubectl.pods_on(name) if is_job(pod)]
-        if not jobs:
-            break
-    if jobs and not kill_jobs:
-        raise Problem("drain-timeout", f"Jobs were still running on the node after {timeout} s.", jobs)
-    left = timeout if jobs else max(int(deadline - time.monotonic()), min(timeout, 30), 1)
+    if not kill_jobs and (running := jobs(kubectl, name)):
+        return running
     # Bare pods that have ended, or that we may kill, need --force; no other bare pod is left by now.
-    arguments = ["drain", name, "--ignore-daemonsets", "--force", f"--timeout={left}s", *options]
+    arguments = ["drain", name, "--ignore-daemonsets", "--force", f"--timeout={EVICTION_SECONDS}s", *options]
     # Without this kubectl refuses a pod that has an emptyDir, which may hold a notebook's only copy of its work.
-    arguments += ["--delete-emptydir-data"] * kill_jobs
-    result = kubectl.attempt(*arguments, timeout=left + 60)
-    if not result.ok:
-        late = "timeout" in result.output or "deadline" in result.output
-        raise Problem(
-            "drain-timeout" if late else "drain-failed", "The node's pods could not be evicted.", result.tail(8)
-        )
+    arguments += ["--delete-emptydir-data"] * may_lose_data
+    result = kubectl.attempt(*arguments, timeout=EVICTION_SECONDS + 60)
+    if result.ok:
+        return []
+    if "timeout" in result.output or "deadline" in result.output:
+        return ["pods that are slow to end, or under a disruption budget", *result.tail(1)]
+    raise Problem("drain-failed", "The node's pods could not be evicted.", result.tail(8))
+
+
+def jobs(kubectl: Kubectl, name: str) -> list[str]:
+    return [identity(pod) for pod in kubectl.pods_on(name) if is_job(pod)]
+
+
+def is_cordoned(kubectl: Kubectl, name: str) -> bool:
+    return bool((kubectl.node(name) or {}).get("spec", {}).get("unschedulable"))
 
 
 def agent_pods(kubectl: Kubectl, name: str) -> list[str]:
@@ -50,7 +51,7 @@ def agent_pods(kubectl: Kubectl, name: str) -> list[str]:
 
 
 def require_cordon(kubectl: Kubectl, name: str) -> None:
-    if not (kubectl.node(name) or {}).get("spec", {}).get("unschedulable"):
+    if not is_cordoned(kubectl, name):
         raise Problem("node-not-drained", "Kubernetes may place a job on the node.", fix=f"Run: kubectl cordon {name}")
 
 
