@@ -50,8 +50,8 @@ def test_a_node_that_empties_takes_the_place_of_one_that_does_not_and_others_kee
     lab, nodes = own_lab, fleet(own_lab, "long", "short")
     jobs = {name: node.hold_gpu() for name, node in nodes.items()}
     run = start_upgrade(lab, NEW)
-    first = next(name for name in nodes if run.process.poll() is None and _drains(nodes, name))
-    second = next(name for name in nodes if name != first)
+    first, second = nodes
+    nodes[first].wait_for(f"grep -q draining {STATE}", timeout=600)
     nodes[second].run(f"kill {jobs[second]}")
     assert "upgrade-running" in lab.playbook("playbooks/doctor.yml", DRIVER, limit=first).findings(first, "warning")
     assert list(lab.playbook("site.yml", DRIVER, limit=second).findings(second, "error")) == ["node-locked"]
@@ -59,11 +59,6 @@ def test_a_node_that_empties_takes_the_place_of_one_that_does_not_and_others_kee
     assert drained(nodes[first]) == ["drain", "return"]
     nodes[first].run(f"kill {jobs[first]}")
     assert run.wait().rc == 0 and loaded(nodes[first]) == NEW, run
-
-
-def _drains(nodes, name):
-    nodes["long"].wait_for(f"grep -q owner {STATE}", timeout=600)
-    return nodes[name].succeeds(f"for i in $(seq 90); do grep -q draining {STATE} && exit; sleep 1; done; false")
 
 
 def test_a_node_whose_lease_has_lapsed_is_planned_again(own_lab):

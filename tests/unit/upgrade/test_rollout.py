@@ -56,6 +56,7 @@ def test_a_failed_canary_or_too_many_failures_halt(failing, count):
 
 def test_of_busy_nodes_the_first_to_be_empty_is_the_canary():
     rollout = arranged("A0 A1 A2")
+    assert rollout.may_drain("A2") is Verdict.WAIT
     assert [rollout.may_drain(name) for name in rollout.places] == [Verdict.GO, Verdict.GO, Verdict.WAIT]
     assert [rollout.may_swap(name) for name in ("A1", "A0")] == [Verdict.GO, Verdict.WAIT]
 

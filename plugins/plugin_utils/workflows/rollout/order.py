@@ -75,7 +75,7 @@ class Rollout:
         if free <= 0:
             at_work = any(self.places[other].status != DONE for other in self.out_of_service)
             return Verdict.WAIT if at_work else Verdict.NO_ROOM
-        if name in self._next_idle(name)[:free] if place.idle else self._nothing_comes_before(name):
+        if name in (self._next_idle(name) if place.idle else self._next_busy(name))[:free]:
             place.status, place.out_of_service = DRAINING, True
             return Verdict.GO
         return Verdict.WAIT
@@ -141,14 +141,14 @@ class Rollout:
     def _is_untried(place: Place, proved: set[str]) -> bool:
         return place.named or place.kind not in proved
 
-    def _idle_waiting(self, asker: str) -> list[str]:
+    def _waiting(self, asker: str, idle: bool) -> list[str]:
         """Nobody waits for a later node whose turn has not begun: it may need the asker's fork."""
         names = list(self.places)
         reach = set(names[: names.index(asker)])
         return [
             name
             for name, place in self.places.items()
-            if place.status == WAITING and place.idle and (place.present or name in reach)
+            if place.status == WAITING and place.idle == idle and (place.present or name in reach)
         ]
 
     def _on_trial(self) -> list[Place]:
@@ -162,16 +162,19 @@ class Rollout:
 
     def _next_idle(self, asker: str) -> list[str]:
         """The idle nodes that could go now. Canaries go one at a time, and named ones before all others."""
-        waiting, proved, on_trial = self._idle_waiting(asker), self._proved(), self._on_trial()
+        waiting, proved, on_trial = self._waiting(asker, idle=True), self._proved(), self._on_trial()
         untried = [name for name in waiting if self._is_untried(self.places[name], proved)]
         canary = [] if on_trial else untried[:1]
         if any(place.named for place in [*on_trial, *(self.places[name] for name in untried)]):
             return canary
         return canary + [name for name in waiting if name not in set(untried)]
 
-    def _nothing_comes_before(self, name: str) -> bool:
-        kind = self.places[name].kind
-        return not self._idle_waiting(name) and not any(place.named or place.kind == kind for place in self._on_trial())
+    def _next_busy(self, asker: str) -> list[str]:
+        on_trial = self._on_trial()
+        if self._waiting(asker, idle=True) or any(place.named for place in on_trial):
+            return []
+        kinds = {place.kind for place in on_trial}
+        return [name for name in self._waiting(asker, idle=False) if self.places[name].kind not in kinds]
 
 
 def batch_size(wanted: Any, fleet: int) -> int:
