@@ -29,14 +29,14 @@ def run(lab):
 )
 def test_each_computes_and_reads_the_newest_cdi_spec(lab, run, name, major, proofs):
     assert run.findings(name, "error") == {}, run
-    engine = run.node(name)["facts"]["gpu_node"]["containers"]["engines"][name]
-    assert int(engine["version"].split(".")[0]) >= major
+    assert int(lab.nodes[name].output(f"{name} --version").split()[2].split(".")[0]) >= major
     assert proofs <= {proof["name"] for proof in run.node(name)["proofs"] if proof["status"] == "passed"}
     assert "cdiVersion: 0.7.0" in lab.nodes[name].read("/run/cdi/nvidia.yaml")
 
 
 def test_at_boot_the_spec_is_written_before_the_engine_starts(lab, run):
     lab.nodes["docker"].reboot()
+    lab.nodes["docker"].run("nvidia-modprobe -u -c0")
     assert "docker.service" in lab.nodes["docker"].output("systemctl show --property=Before nvidia-cdi-refresh.service")
 
 
