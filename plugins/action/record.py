@@ -22,7 +22,8 @@ class ActionModule(Action):
         run = self.fact("gpufleet_run") or new_run(Purpose.SITE)
         if options["reached"]:
             run["reached"].append(options["reached"])
-            run["jobs"] = options["jobs"]
+        # A scheduler's jobs are noted first, and say more than their processes do.
+        run["jobs"] = run.get("jobs") or options["jobs"]
         added = with_result(new_run(Purpose.SITE), options["result"], options["task"])["events"]
         return {
             "errors": [item for item in added if item["severity"] == "error"],

@@ -18,7 +18,7 @@ options:
     type: str
     choices: [claimed, staged]
   jobs:
-    description: With O(reached), what a drain would wait for.
+    description: What a drain would wait for, unless some jobs have been noted already.
     type: list
     elements: str
     default: []

@@ -15,3 +15,7 @@
   throttle: 8
   register: _preflight_kubernetes
   when: "'kubernetes' in _preflight_schedulers"
+
+- name: Note them
+  gpufleet.stack.record:
+    jobs: "{{ _preflight_slurm.jobs | default([]) + _preflight_kubernetes.jobs | default([]) }}"

@@ -14,7 +14,6 @@ gpufleet_upgrade_stop_services:  # noqa: var-naming[no-role-prefix]
   - dcgm
   - dcgm-exporter
   - nvidia-dcgm-exporter
-  - docker.dcgm-exporter
   - nvidia-imex
   - nvidia-powerd
   - slurmd

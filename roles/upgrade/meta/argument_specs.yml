@@ -55,7 +55,7 @@ argument_specs:
         description: Units that are stopped for the swap if they hold a GPU, and started again. Any other holder counts as a job.
         type: list
         elements: str
-        default: [nvidia-dcgm, dcgm, dcgm-exporter, nvidia-dcgm-exporter, docker.dcgm-exporter, nvidia-imex, nvidia-powerd, slurmd]
+        default: [nvidia-dcgm, dcgm, dcgm-exporter, nvidia-dcgm-exporter, nvidia-imex, nvidia-powerd, slurmd]
       gpufleet_upgrade_kubectl_drain_options:
         description: More options for C(kubectl drain), such as V(--delete-emptydir-data) to evict pods that have an C(emptyDir).
         type: list

@@ -42,6 +42,7 @@
         rolespec_validate: false
       vars:
         _preflight_schedulers: "{{ gpufleet_plan.schedulers }}"  # noqa: var-naming[no-role-prefix]
+      when: gpufleet_plan.schedulers | length > 0
 
     - name: See which processes use the GPUs
       gpufleet.stack.gpu_holders:
@@ -53,4 +54,4 @@
     - name: Note them
       gpufleet.stack.record:
         reached: staged
-        jobs: "{{ (_preflight_slurm.jobs | default([]) + _preflight_kubernetes.jobs | default([])) or _upgrade_holders.jobs }}"
+        jobs: "{{ _upgrade_holders.jobs }}"

@@ -107,7 +107,7 @@ class Rig:
         host.run = self.answer
         return host
 
-    def answer(self, argv):
+    def answer(self, argv, _patience=1):
         listed = [gpu for gpu in self.gpus if gpu.in_smi and gpu.bound == "nvidia"]
         if argv[0] == "dmesg":
             return Result(argv, 0, self.kernel_log, "")
