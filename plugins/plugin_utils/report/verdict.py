@@ -25,7 +25,10 @@ def judged(record: Record, earlier: Record | None) -> Record:
     if facts := record["facts"]:
         findings += _lost_gpus(record, known, findings) if facts.get("nvidia_gpus") is not None else []
         if not any(item["severity"] == "error" for item in findings):
-            findings += [*_unread(facts["gpu_node"]), *_unproved(record, facts, known)]
+            findings += [
+                *_unread(facts["gpu_node"], facts["nvidia_driver"].get("owner")),
+                *_unproved(record, facts, known),
+            ]
     # An error of this run stays one: it has stopped the node.
     errors = [item for item in completed(findings) if item["severity"] == "error"]
     others = _unless_known(record, (item for item in completed(findings) if item not in errors))
@@ -86,8 +89,10 @@ def _lost_gpus(record: Record, known: History, findings: list[Finding]) -> list[
     ]
 
 
-def _unread(system: NodeFacts) -> Iterator[Finding]:
-    said = (*HARMLESS_GAPS, *(system.get("failed_collectors") or ()))
+def _unread(system: NodeFacts, owner: str | None) -> Iterator[Finding]:
+    said = [*HARMLESS_GAPS, *(system.get("failed_collectors") or ())]
+    # The Operator configures and restarts containerd itself, and proves the result.
+    said += ["the running containerd"] * (owner == "gpu-operator")
     gaps = {what: why for what, why in (system.get("unchecked") or {}).items() if what not in said}
     if gaps:
         message = f"Not everything could be read: {', '.join(sorted(gaps))}."
