@@ -9,9 +9,11 @@ from ansible_collections.gpufleet.stack.plugins.module_utils.components.containe
     containerd_files,
     mount_requests,
 )
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.jupyter.service import docker_devices
 from ansible_collections.gpufleet.stack.plugins.module_utils.components.kubernetes.facts import ALLOCATIONS
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.containers.containerd_merge import merge
 from unit.containers.engines import EngineNode, runtime
+from unit.fake_node import FakeHost
 from unit.planning import errors
 
 CLUSTER = {"gpufleet_components": ["kubernetes", "device_plugin"], "kubernetes_version": "1.34"}
@@ -98,3 +100,11 @@ def test_the_package_runc_stops_containerd_io(tmp_path):
     node = EngineNode(tmp_path, os_release=("rocky", "8.10", "")).podman()
     node.packages["runc"] = "1.1.12-1"
     assert list(errors(node.plan(**CLUSTER))) == ["engine-unusable"]
+
+
+def test_jupyter_under_docker_names_its_devices_in_a_way_that_systemd_knows(tmp_path):
+    old = EngineNode(tmp_path / "old", gpus=["V100"] * 2).toolkit().docker()
+    new = EngineNode(tmp_path / "new").toolkit().spec().docker(version="28.5.2", info={"CDISpecDirs": ["/etc/cdi"]})
+    nodes = ["--device=/dev/nvidiactl", "--device=/dev/nvidia-uvm", "--device=/dev/nvidia1"]
+    assert docker_devices(FakeHost(old), ["1"]) == ["--gpus", '"device=1"', *nodes]
+    assert docker_devices(FakeHost(new), []) == ["--device", "nvidia.com/gpu=all"]

@@ -116,3 +116,10 @@ def test_dkms_conf_leaves_no_placeholder():
 def test_pods_that_would_lose_work_are_waited_for(kind, restart, job):
     pod = {"metadata": {"ownerReferences": [{"kind": kind}] if kind else []}, "spec": {"restartPolicy": restart}}
     assert is_job(pod) is job
+
+
+@pytest.mark.parametrize(("named", "jobs"), [(["0b1c-22"], 0), (["ffff-22"], 1)])
+def test_any_daemon_sets_pod_is_no_job(monkeypatch, named, jobs):
+    monkeypatch.setattr(holders.processes, "all_holders", lambda _host: [{"pid": 7, "name": "monitor"}])
+    monkeypatch.setattr(holders, "read_text", lambda _path: "0::/kubepods.slice/kubepods-pod0b1c_22.slice/cri-1.scope")
+    assert len(holders._jobs(holders._holders(named), [])) == jobs
