@@ -36,7 +36,8 @@ class ActionModule(Action):
         said = [*(preview.lines(rollout, staged) if staged else ()), *overrides.lines(self, runs)]
         if said:
             terminal.show("\n".join(said))
-        Board().put_up(rollout)
+        if staged:
+            Board().put_up(rollout)
         patterns = [] if self._task.check_mode else [_pattern(name) for name in rollout.places if name in staged]
         return {"ansible_facts": {"gpufleet_rollout": patterns}}
 

@@ -27,6 +27,8 @@ def builder(lab):
     lab.fleet({**nodes, "builder": dict(host, gpus=[], groups=["builders"])})
     lab.vars.update(
         gpufleet_components=["tensorflow"],
+        # Named, so that the H100 shares the others' wheel.
+        gpufleet_environments=[{"name": "tf1", "tensorflow": "1.15.5+nv23.03", "cuda": "11.3", "cudnn": "8.2"}],
         gpufleet_build_cache=str(lab.folder / "builds"),
         # Every address is an exception, so this one only has to arrive and stay secret.
         gpufleet_proxy=f"http://builds:{PASSWORD}@127.0.0.1:9",
