@@ -30,7 +30,7 @@ def make_bundle(lab, folder, **variables):
 def assert_proved(run, name):
     assert run.rc == 0, run
     proofs = run.node(name)["proofs"]
-    assert {proof["status"] for proof in proofs} == {"passed"} and len({proof["name"] for proof in proofs}) == 2, proofs
+    assert {proof["status"] for proof in proofs} == {"passed"} and len({proof["name"] for proof in proofs}) == 3, proofs
 
 
 @pytest.fixture(scope="module")

@@ -34,7 +34,7 @@ def test_each_role_alone_brings_what_it_builds_on(own_lab):
     assert nodes["kernel_headers"].succeeds("test -e /lib/modules/$(uname -r)/build/Makefile && ! modinfo nvidia")
     assert loaded(nodes["nvidia_driver"]) == NEW
     assert nodes["nvidia_driver"].output("readlink -f /usr/local/cuda") == "/usr/local/cuda-12.9"
-    assert [proof["status"] for proof in run.node("for-report")["proofs"]] == ["passed"]
+    assert [proof["status"] for proof in run.node("for-report")["proofs"]] == ["passed"] * 2
     assert "nvidia" in json.loads(nodes["engine"].output("docker info --format '{{json .Runtimes}}'"))
     assert loaded(nodes["engine"]) == OLD and nodes["engine"].output(f"find /var -path '*/stage/{NEW}-*/nvidia.ko'")
 
@@ -51,7 +51,7 @@ def test_tags_select_components(own_lab):
     node = own_lab.node("a", driver=OLD, **containers.node_options("docker"))
     run = own_lab.playbook("site.yml", args=["--tags", "cuda"])
     assert node.succeeds("test -x /usr/local/cuda/bin/nvcc && ! command -v nvidia-ctk"), run
-    assert run.rc == 0 and [proof["status"] for proof in run.node("a")["proofs"]] == ["passed"], run
+    assert run.rc == 0 and [proof["status"] for proof in run.node("a")["proofs"]] == ["passed"] * 2, run
 
     containers.publish(own_lab)
     run = own_lab.playbook("site.yml", {"cuda_version": "11.3"}, ["--skip-tags", "cuda"])

@@ -90,4 +90,4 @@ def test_uninstalling_twice_changes_nothing_and_installing_again_works(lab, stor
     assert twice.rc == 0 and twice.recap["clean"]["changed"] == 0, twice
     again = lab.playbook("site.yml", COMPONENTS, limit="clean")
     assert again.node("clean")["status"] == "healthy", again
-    assert [proof["status"] for proof in again.node("clean")["proofs"]] == ["passed"]
+    assert [proof["status"] for proof in again.node("clean")["proofs"]] == ["passed"] * 2
