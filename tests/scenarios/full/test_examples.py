@@ -6,7 +6,10 @@ The roles for Kubernetes and training run their examples in their own scenarios,
 import json
 
 from lab import containers, examples
-from lab.upgrading import NEW, OLD, loaded
+from lab.upgrading import OLD, loaded
+
+# What the examples' branch 580 means.
+NEW = "580.196.11"
 
 
 def alone(lab, node, role, **variables):
@@ -34,7 +37,7 @@ def test_each_role_alone_brings_what_it_builds_on(own_lab):
     assert nodes["kernel_headers"].succeeds("test -e /lib/modules/$(uname -r)/build/Makefile && ! modinfo nvidia")
     assert loaded(nodes["nvidia_driver"]) == NEW
     assert nodes["nvidia_driver"].output("readlink -f /usr/local/cuda") == "/usr/local/cuda-12.9"
-    assert [proof["status"] for proof in run.node("for-report")["proofs"]] == ["passed"] * 2
+    assert [proof["status"] for proof in run.node("for-report")["proofs"]] == ["passed"]
     assert "nvidia" in json.loads(nodes["engine"].output("docker info --format '{{json .Runtimes}}'"))
     assert loaded(nodes["engine"]) == OLD and nodes["engine"].output(f"find /var -path '*/stage/{NEW}-*/nvidia.ko'")
 

@@ -38,5 +38,8 @@ def test_a_login_finds_the_toolkit_and_never_its_stubs(node):
     assert "stubs" not in libraries
 
 
-def test_the_report_calls_it_healthy(report):
-    assert report["status"] == "healthy", report["findings"]
+def test_the_report_calls_it_healthy_unless_nvcc_cannot_compile_there(node, report):
+    """A V100 needs CUDA 12, whose nvcc cannot read the headers of glibc 2.41."""
+    glibc = int(node.check_output("getconf GNU_LIBC_VERSION").split(".")[1])
+    faults = {item["id"] for item in report["findings"] if item["severity"] != "info"}
+    assert (report["status"], faults) == (("warning", {"cuda-glibc-too-new"}) if glibc >= 41 else ("healthy", set()))
