@@ -24,7 +24,7 @@ def upgrade(lab, version, limit=None, **more):
 
 
 def start_upgrade(lab, version, limit=None, **more):
-    # With skipped hosts hidden, Ansible names a task only once it has ended.
+    # Tests follow the run by its tasks' names, the skipped ones included.
     env = {"ANSIBLE_DISPLAY_SKIPPED_HOSTS": "true"}
     return lab.start_playbook("playbooks/upgrade.yml", variables(lab, version, **more), limit=limit, env=env)
 

@@ -4,11 +4,11 @@ import time
 
 from lab.upgrading import BAD, NEW, OLD, drained, loaded, start_upgrade, upgrade
 
-# A node for each step, with the tasks that its controller gets to before it is killed.
+# A node for each step, with the tasks that its controller gets through before it is killed.
 STEPS = {
     "drain": ["Wait for GPU processes"],
     "note": ["Note that the swap begins"],
-    "installer": ["Swap in the staged driver"],
+    "installer": ["Remove the packaged driver"],
     "boot-files": ["Have the modules, device nodes and daemons come back"],
     "load": ["Load the driver and start its daemons"],
     "restore": ["Restore the modules, the GPUs' settings"],
