@@ -12,7 +12,7 @@ STEPS = {
     "boot-files": ["Have the modules, device nodes and daemons come back"],
     "load": ["Load the driver and start its daemons"],
     "restore": ["Restore the modules, the GPUs' settings"],
-    "prove": ["Run a kernel on every GPU"],
+    "prove": ["Swap in the staged driver", "Run a kernel on every GPU"],
     "return": ["Site return"],
     "back": ["Note that the step has failed", "Have the modules, device nodes and daemons come back"],
 }
