@@ -63,3 +63,11 @@
     apply: {tags: [always]}
   when: "'jupyter' in gpufleet_plan.roles"
   tags: [jupyter]
+
+- name: Keep watch on the GPUs
+  ansible.builtin.include_role:
+    name: gpufleet.stack.health
+    rolespec_validate: false
+    apply: {tags: [always]}
+  when: "'health' in gpufleet_plan.roles"
+  tags: [health]

@@ -39,13 +39,13 @@ unchecked:
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils.gpu.gpus import collect
+from ..module_utils.gpu.gpus import with_nvlinks
 from ..module_utils.system.fact_module import ARGUMENTS, report_one
 
 
 def main() -> None:
     module = AnsibleModule(argument_spec=ARGUMENTS, supports_check_mode=True)
-    report_one(module, "nvidia_gpus", collect)
+    report_one(module, "nvidia_gpus", with_nvlinks)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,15 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("report_scale", "fleet_time", "downtime", "busy_rollout", "module_time", "burn_in_bandwidth")
+BENCHMARKS = (
+    "report_scale",
+    "fleet_time",
+    "downtime",
+    "busy_rollout",
+    "module_time",
+    "burn_in_bandwidth",
+    "health_cost",
+)
 OUTCOMES = {0: "met", 77: "NOT RUN"}
 
 

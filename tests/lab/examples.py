@@ -15,12 +15,14 @@ NEEDS = {
     "docker": "repository packages image container_check",
     "saved facts": "replan",
     "a folder for a bundle": "bundle bundle_packages",
-    "a cluster": "kubectl_host kubernetes_node kubernetes_token device_plugin gpu_pod flannel kubernetes_drain kubectl",
+    "a cluster": "kubectl_host kubernetes_node kubernetes_token device_plugin gpu_pod flannel kubernetes_drain kubectl"
+    " health_tally",
     "no cluster yet": "kubeadm",
     "slurm": "slurm_drain",
     "builds": "openmpi_default training_environment horovod_check",
     "tensorflow on a gpu": "tensorflow_check",
     "jupyter": "jupyter_service",
+    "a watch": "health_watch",
     "a release": "add_release",
     "to fail": "refuse",
 }

@@ -6,6 +6,7 @@ FIELDS = (
     "device name architecture capability memory max_power first_branch last_branch has_mig link_speed vbios".split()
 )
 ANY = 9999
+NVLINKS = {0x20B2: 12, 0x2330: 18, 0x2901: 18}
 MODELS = {
     "K80": (0x102D, "Tesla K80", "Kepler", "3.7", 11441, 175, 346, 470, False, "8.0", "80.21.1F.00.01"),
     "P100": (0x15F8, "Tesla P100-PCIE-16GB", "Pascal", "6.0", 16384, 250, 375, 580, False, "8.0", "86.00.4D.00.01"),
@@ -35,6 +36,11 @@ def gpu(node, index, wanted):
         "ecc_errors": 0,
         "temperature": 40,
         "throttle": [],
+        "recovery_action": "None",
+        # A digit for each link: 1 if it is up.
+        "nvlinks": "1" * NVLINKS.get(model["device"], 0) or None,
+        # Values and return codes that only the stand-in NVML shows; see nvml/nvml.c.
+        "nvml": {},
         "compute_mode": "Default",
         "persistence": False,
         "power_limit": model["max_power"],

@@ -8,7 +8,7 @@ import json
 import re
 import zipfile
 
-from lab import architecture, packages
+from lab import architecture, nvml, packages
 from lab.host import FILES
 from lab.labgpu.commands import launcher
 from lab.labgpu.cuda_installer import newest_gcc
@@ -76,7 +76,7 @@ def _libcuda(version):
 def driver_files(version, fault=None):
     """What a driver's .run unpacks to."""
     files = {name: launcher(name) for name in PROGRAMS}
-    files[f"libnvidia-ml.so.{version}"] = shared_library("libnvidia-ml.so.1")
+    files[f"libnvidia-ml.so.{version}"] = nvml.build(version)
     files[f"libcuda.so.{version}"] = _libcuda(version)
     files[".manifest"] = f"NVIDIA Accelerated Graphics Driver for Linux-{architecture.NAME}\n{version}\n \n"
     files[".manifest"] += " ".join(name[:-2] for name in module_sources(version, "") if name.endswith(".c")) + "\n"

@@ -11,7 +11,7 @@ from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection imp
 from lab.playbook import tool
 
 # The fixtures that run gcc and gpg.
-NEED_A_PACKAGE = {"rig", "keys"}
+NEED_A_PACKAGE = {"rig", "keys", "watched"}
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -7,7 +7,7 @@ from unit.fake_node import KERNEL, FakeNode, node_of
 from unit.planning import planned
 
 OLD, NEW = "580.95.05", "580.178.04"
-EVERYTHING = ["driver", "cuda", "containers", "kubernetes", "device_plugin", "horovod", "jupyter"]
+EVERYTHING = ["driver", "cuda", "containers", "kubernetes", "device_plugin", "horovod", "jupyter", "health"]
 FIRST = ("gpu_nodes", "kubernetes_control_plane")
 CGROUP_V2 = {"/sys/fs/cgroup/cgroup.controllers": ""}
 TRAINING = {

@@ -56,6 +56,18 @@ class Changes:
                 self.ledger.note_written(self.component, real, content.encode())
         return True
 
+    def place(self, path: str, content: bytes, mode: int) -> bool:
+        """For a program of ours, which is no text."""
+        current = read_bytes(path)
+        if current == content and stat.S_IMODE(os.stat(path).st_mode) == mode:
+            return False
+        if os.path.lexists(path):
+            self._refuse_the_sites(path)
+        if self._begin(path, "(a program)\n" * (current is not None), "(the program of this release)\n"):
+            write_atomically(path, content, mode)
+            self.ledger.note_written(self.component, path, content)
+        return True
+
     def link(self, path: str, target: str) -> bool:
         before = os.readlink(path) if os.path.islink(path) else None
         if before is not None and os.path.realpath(path) == os.path.realpath(

@@ -15,6 +15,13 @@ _URL_QUERY = re.compile(r"""(/[^\s?"'<>/]*\?)(?=[\w%.~-])[^\s"'<>#]*[^\s"'<>#.,:
 _URL_CREDENTIALS = re.compile(r"(?<=://)[^/\s]+@")
 
 
+class Card(TypedDict):
+    index: Optional[int]
+    uuid: Optional[str]
+    serial: Optional[str]
+    pci_address: str
+
+
 class _EveryFinding(TypedDict):
     id: str
     # Both are None until the controller has filled them in from catalog/findings.
@@ -29,6 +36,8 @@ class Finding(_EveryFinding, total=False):
     awaits_repair: bool
     # When an earlier run found what still stands.
     since: str
+    # The one GPU that it is about.
+    gpu: Card
 
 
 class _EveryProof(TypedDict):

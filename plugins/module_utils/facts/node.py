@@ -12,11 +12,13 @@ from ..components.driver import fabric, upkeep
 from ..components.driver import facts as driver
 from ..components.environments import facts as training
 from ..components.environments.facts import Training
+from ..components.health import facts as health
 from ..components.kubernetes import facts as kubernetes
 from ..components.kubernetes.facts import Kubernetes
 from ..components.openmpi.facts import Mpi
 from ..core.typed import TypedDict
 from ..gpu import gpus
+from ..gpu.signals import Gpu
 from ..system import compilers, kernel, machine, packages, repositories, updates
 from ..system.compilers import Compiler
 from ..system.host import Host, gather
@@ -36,6 +38,7 @@ PARTS = {
     "containers": containers.collect,
     "kubernetes": kubernetes.collect,
     "training": training.collect,
+    "health": health.collect,
     "upgrade": upgrade.collect,
 }
 
@@ -68,6 +71,7 @@ class NodeFacts(machine.Machine):
     kubernetes: Kubernetes
     training: Training
     mpi: Optional[Mpi]
+    health: health.Watch
     upgrade: Optional[Unfinished]
     lease: Optional[Lease]
     unchecked: Dict[str, str]
@@ -75,7 +79,7 @@ class NodeFacts(machine.Machine):
 
 
 class Facts(TypedDict):
-    nvidia_gpus: Optional[List[gpus.Gpu]]
+    nvidia_gpus: Optional[List[Gpu]]
     nvidia_driver: driver.Driver
     cuda: Cuda
     gpu_node: NodeFacts
@@ -83,7 +87,7 @@ class Facts(TypedDict):
 
 def collect(host: Host) -> Facts:
     found = gather(
-        host, dict(PARTS, gpus=gpus.collect, driver=driver.collect, cuda=cuda.collect, kernel=kernel.collect)
+        host, dict(PARTS, gpus=gpus.with_nvlinks, driver=driver.collect, cuda=cuda.collect, kernel=kernel.collect)
     )
     node: Dict[str, Any] = dict.fromkeys(NodeFacts.__annotations__)
     node.update(machine.identity(host), kernel=found.get("kernel") or kernel.unknown())

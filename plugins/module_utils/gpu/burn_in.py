@@ -9,7 +9,7 @@ from typing import Any, Callable, Dict, Iterator, List, Sequence, Set
 
 from ..core.findings import Finding, finding
 from ..system.host import Host
-from . import health, kernels, probe, workloads
+from . import burn_in_health, kernels, probe, workloads
 from .check import MAX_TIMEOUT, account_for, require_range
 from .probe import Record
 from .results import label
@@ -41,23 +41,23 @@ def burn_in(
     require_range("timeout", timeout, 1, MAX_TIMEOUT)
     host = new_host()
     found = survey(host, ignore_gpus)
-    before = health.read(host)
+    before = burn_in_health.read(host)
 
     load = functools.partial(
         workloads.stress, seconds=seconds, memory_percent=memory_percent, reference=kernels.reference()
     )
-    watch = functools.partial(health.watch, new_host)
+    watch = functools.partial(burn_in_health.watch, new_host)
     *records, watched = probe.on_each(load, found.devices, _whole_gpus_busy(found), seconds + timeout, [watch])
     undisturbed = _test_links(records, new_host, timeout)
 
-    after = health.read(new_host())
+    after = burn_in_health.read(new_host())
     for record in records:
         if record["status"] == "passed":
             record["detail"] = _summary(record["measured"])
     results = account_for(found, records, NAME, os.path.exists(probe.UVM_DEVICE))
     loaded = [proof for proof in results["proofs"] if proof["status"] != "busy" and proof.get("pci_address")]
     for address in sorted({proof["pci_address"] or "" for proof in loaded}):
-        for item in health.changes(host, address, before, after, watched.get("slowdowns", {}).get(address, ())):
+        for item in burn_in_health.changes(host, address, before, after, watched.get("slowdowns", {}).get(address, ())):
             results["findings"].append(item)
             for proof in loaded:
                 if item["severity"] == "error" and (proof["pci_address"], proof["status"]) == (address, "passed"):

@@ -5,87 +5,45 @@
 import re
 from typing import Any, Dict, List, Optional, cast
 
-from ..core.typed import TypedDict
 from ..system import pci
 from ..system.host import Host
-from . import smi
-from .models import model_of
+from . import smi, smi_nvlink
+from .models import may_have_nvlink, model_of
+from .signals import Gpu
 
 # What a driver calls a board that is newer than it is.
 PLACEHOLDER_NAMES = ("Graphics Device", "NVIDIA Graphics Device", "Unknown")
-
-
-class Link(TypedDict):
-    width: Optional[int]
-    max_width: Optional[int]
-
-
-class Health(TypedDict):
-    recovery_action: Optional[str]
-    correctable_errors: Optional[int]
-    uncorrectable_errors: Optional[int]
-    repair_pending: Optional[bool]
-    repair_failed: Optional[bool]
-    sram_threshold_exceeded: Optional[bool]
-
-
-class Instance(TypedDict):
-    gpu_instance: Optional[int]
-    compute_instance: Optional[int]
-
-
-class MigDevice(Instance):
-    index: Optional[int]
-    uuid: Optional[str]
-    profile: Optional[str]
-    memory_mib: Optional[int]
-
-
-class Process(Instance):
-    pid: Optional[int]
-    name: Optional[str]
-    type: Optional[str]
-
-
-class Gpu(TypedDict):
-    pci_address: str
-    pci_id: Optional[str]
-    name: Optional[str]
-    brand: Optional[str]
-    architecture: Optional[str]
-    compute_capability: Optional[str]
-    bound_driver: Optional[str]
-    on_bus: Optional[bool]
-    # Whether the firmware shows its console on this card.
-    boot_display: Optional[bool]
-    virtualization: Optional[str]
-    answers: Optional[bool]
-    uuid: Optional[str]
-    minor: Optional[int]
-    memory_mib: Optional[int]
-    vbios: Optional[str]
-    persistence: Optional[bool]
-    power_limit_w: Optional[float]
-    link: Optional[Link]
-    mig_enabled: Optional[bool]
-    fabric_state: Optional[str]
-    health: Optional[Health]
-    mig_devices: List[MigDevice]
-    processes: List[Process]
-    slowdowns: List[str]
+LISTS = ("fabric_health", "mig_devices", "processes", "slowdowns", "unread")
 
 
 def collect(host: Host) -> List[Gpu]:
-    answer = smi.query(host)
+    return described(host, smi.query(host))
+
+
+def with_nvlinks(host: Host) -> List[Gpu]:
+    """The whole fact. The links take two more runs of nvidia-smi, which a proof has no use for."""
+    found = collect(host)
+    answering = [gpu for gpu in found if gpu["answers"]]
+    if smi.query(host)["state"]["status"] == "ok" and any(may_have_nvlink(gpu["pci_id"]) for gpu in answering):
+        links = smi_nvlink.query(host)
+        for gpu in answering:
+            gpu["nvlink"] = links.get(gpu["uuid"] or "")
+    return found
+
+
+def described(host: Host, answer: Dict[str, Any]) -> List[Gpu]:
+    """`answer` is what the driver said, in the form of `smi.query`."""
     reported = {gpu["pci_address"]: gpu for gpu in (answer["report"] or {}).get("gpus", ())}
     on_bus = {device["pci_address"]: device for device in pci.gpus(host)}
     found = []
     for address in sorted(set(on_bus) | set(reported)):
-        gpu: Dict[str, Any] = dict(dict.fromkeys(Gpu.__annotations__), mig_devices=[], processes=[], slowdowns=[])
+        gpu: Dict[str, Any] = dict(dict.fromkeys(Gpu.__annotations__), **{name: [] for name in LISTS})
+        # In a guest, sysfs may show a link that the hypervisor has made up.
+        _fill(gpu, {"link": reported[address]["link"]} if address in reported else {})
         _fill(gpu, on_bus.get(address, {}))
         if address in reported:
             _fill(gpu, dict(reported[address], bound_driver="nvidia", answers=address not in answer["state"]["lost"]))
-        elif gpu["bound_driver"] == "nvidia" and not smi.hung(host):
+        elif gpu["bound_driver"] == "nvidia" and answer["state"]["status"] != "hung":
             _add_unreported(host, gpu, answer)
         _fill(gpu, model_of(gpu["pci_id"]) or {})
         if not gpu["name"] and gpu["pci_id"]:

@@ -3,20 +3,20 @@
 """What NVIDIA's module has told the kernel log since this boot."""
 
 import re
-from typing import Any, Dict, List, Optional, Tuple
+from typing import Any, Dict, Optional, Sequence
 
 from ..core.commands import MAX_OUTPUT_BYTES
 from ..system.host import Host
 from ..system.pci import ADDRESS, normal_address
+from . import xid_log
+from .xid_log import MAX_EVENTS, Event
 
 MAX_REPEATS = 20
-MAX_EVENTS = 200
-XID_RECOVERY_ACTION = 154
 
 # The filter runs only when the whole log is more than a command's output may be.
 SOURCES = (
-    (["dmesg"], "dmesg | grep -aE 'NVRM|module'"),
-    (["journalctl", "-k", "-b", "-q", "-o", "cat"], "journalctl -k -b -q -o cat | grep -aE 'NVRM|module'"),
+    (["dmesg"], "dmesg | grep -aE 'NVRM|SXid|module'"),
+    (["journalctl", "-k", "-b", "-q", "-o", "cat"], "journalctl -k -b -q -o cat | grep -aE 'NVRM|SXid|module'"),
 )
 
 
@@ -46,58 +46,59 @@ _EVENTS = (
 )
 # The kernel does not say which module it refused. "module verification failed" is not here: that module loaded.
 _REJECTED = re.compile(r"Loading of [a-z ]{0,40}module[a-z ]{0,40} is rejected|unsigned module loading is restricted")
-_XID_OR_LOAD = re.compile(r"^(?:Xid \((?:PCI:)?({0})[^)\n]*\): (\d{{1,4}})\b|loading NVIDIA).*".format(ADDRESS), re.M)
+_IDENTITY = re.compile(r"GPU at (?:PCI:)?({0}): (GPU-[0-9a-f-]+)(?:\nGPU Board Serial Number: (\w+))?".format(ADDRESS))
 
 
 def collect(host: Host) -> Dict[str, Any]:
-    text = _read(host)
+    text = read(host)
     return {"xids": None, "kernel_events": None} if text is None else parse(text)
 
 
-def parse(text: str) -> Dict[str, Any]:
-    """`xids` lists each Xid, up to 20 of a code for a GPU. `kernel_events` has each kind of message once for a GPU."""
+def parse(text: str, earlier: Sequence[Event] = ()) -> Dict[str, Any]:
+    """`xids` lists each Xid, up to 20 of a code for a GPU. `kernel_events` has each kind of message once for a GPU.
+
+    `earlier` holds the events of the part of the log before `text`.
+    """
     # Syslog and some versions of dmesg escape the line breaks inside a message.
-    unescaped = text.replace("#012", "\n").replace("\\x0a", "\n")
-    said = "\n".join(line.strip() for line in re.findall(r"NVRM:(.*)", unescaped))
-    events = {}
+    lines = [
+        line
+        for line in text.replace("#012", "\n").replace("\\x0a", "\n").split("\n")
+        if "NVRM:" in line or "SXid" in line
+    ]
+    said = "\n".join(line.partition("NVRM:")[2].strip() for line in lines)
+    events = {(event["kind"], event["pci_address"]): event for event in earlier if "code" not in event}
     for kind, pattern in _EVENTS:
         for match in pattern.finditer(said):
             details = match.groupdict()
             address = normal_address(details.pop("gpu", None))
             events[kind, address] = dict(details, kind=kind, pci_address=address, text=_one_line(match.group()))
+    for where, uuid, serial in _IDENTITY.findall(said):
+        address = normal_address(where)
+        events["identity", address] = {
+            "kind": "identity",
+            "pci_address": address,
+            "uuid": uuid,
+            "serial": serial or None,
+        }
     rejected = _REJECTED.search(text)
     if rejected:
         events["module-rejected", None] = {"kind": "module-rejected", "pci_address": None, "text": rejected.group()}
-    xids, summaries = _xids(said)
+    summaries = xid_log.summarise(lines, [event for event in earlier if "code" in event])
+    xids = [
+        {"code": event["code"], "pci_address": event["pci_address"]}
+        for event in summaries
+        for _repeat in range(
+            min(event["count"], MAX_REPEATS) if event["kind"] == "xid" and not event["inferred"] else 0
+        )
+    ]
     return {"xids": xids, "kernel_events": list(events.values())[:MAX_EVENTS] + summaries}
-
-
-def _xids(said: str) -> Tuple[List[Dict[str, Any]], List[Dict[str, Any]]]:
-    """An Xid is `cleared` once the driver was loaded anew, or has said that the GPU needs no more recovery."""
-    xids = []
-    summaries: Dict[Tuple[int, Optional[str]], Dict[str, Any]] = {}
-    for match in _XID_OR_LOAD.finditer(said):
-        address = normal_address(match.group(1))
-        if address:
-            xid = {"code": int(match.group(2)), "pci_address": address}
-            key = (int(match.group(2)), address)
-            if key not in summaries and len(summaries) >= MAX_EVENTS:
-                continue
-            summary = summaries.setdefault(key, dict(xid, kind="xid", count=0))
-            summary.update(count=summary["count"] + 1, text=match.group()[:300], cleared=False)
-            if summary["count"] <= MAX_REPEATS:
-                xids.append(xid)
-        if not address or (int(match.group(2)) == XID_RECOVERY_ACTION and "to 0x0 (None)" in match.group()):
-            for summary in summaries.values():
-                summary["cleared"] |= address in (None, summary["pci_address"])
-    return xids, list(summaries.values())
 
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())[:300]
 
 
-def _read(host: Host) -> Optional[str]:
+def read(host: Host) -> Optional[str]:
     reasons = []
     for argv, filtered in SOURCES:
         result = host.run(argv)

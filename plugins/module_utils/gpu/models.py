@@ -192,6 +192,14 @@ NEEDS_IMEX = ("2941", "31a1", "31c2", "31c3")
 NEEDS_NVLSM = ("2901", "2909", "29bc", "3182")
 
 
+# Modules on a baseboard, by the number of their NVLinks. A card in a slot has links only where a bridge is fitted.
+NVLINKS = {
+    6: ("1db1", "1db5", "1db8"),
+    12: ("20b0", "20b2"),
+    18: ("2330", "2335", "2337", "2338", "2339", "2901", "2941", "3182", "31c2"),
+}
+# They reach the processor over NVLink, and keep one PCIe lane for set-up.
+BESIDE_GRACE = ("2342", "2348", "2941", "2e12", "31a1", "31c2", "31c3")
 # Up to here, every id that the ranges lack is a Fermi or older. Branch 390 was the last for any of them.
 FIRST_MAXWELL = "1340"
 BEFORE_KEPLER = {"name": None, "compute_capability": None, "last_branch": "390", "kernel_modules": "proprietary"}
@@ -219,3 +227,13 @@ def model_of(pci_id: Optional[str]) -> Optional[Dict[str, Any]]:
         "needs_nvlsm": device in NEEDS_NVLSM,
         "needs_imex": device in NEEDS_IMEX,
     }
+
+
+def nvlinks_of(pci_id: Optional[str]) -> Optional[int]:
+    return next((count for count, devices in NVLINKS.items() if (pci_id or "")[5:] in devices), None)
+
+
+def may_have_nvlink(pci_id: Optional[str]) -> bool:
+    """NVLink came with the P100. Ada and the workstation Blackwells have none."""
+    capability = (model_of(pci_id) or {"compute_capability": "newer"})["compute_capability"]
+    return capability in ("6.0", "7.0", "7.5", "8.0", "8.6", "9.0", "10.0", "10.3", "newer")

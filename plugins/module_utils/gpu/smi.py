@@ -21,6 +21,17 @@ _NO_VALUE = re.compile(
     r"\[?(N/A|Not Supported|Unknown Error|GPU is lost|GPU requires|Insufficient Perm|Requested func)"
 )
 _SRAM_UNCORRECTABLE = ("sram_uncorrectable", "sram_uncorrectable_parity", "sram_uncorrectable_secded")
+_UNCORRECTABLE = ("dram_uncorrectable", "double_bit/total") + _SRAM_UNCORRECTABLE
+_CORRECTABLE = ("dram_correctable", "sram_correctable", "single_bit/total")
+_FABRIC_SIGNS = {
+    "unhealthy": ("summary", "Unhealthy"),
+    "limited capacity": ("summary", "Limited.*"),
+    "degraded bandwidth": ("bandwidth", "Degraded"),
+    "route recovery": ("route_recovery_in_progress", "True"),
+    "unhealthy route": ("route_unhealthy", "True"),
+    "access timeout": ("access_timeout_recovery", "True"),
+    "incorrect configuration": ("incorrect_configuration", "(?!None|False).+"),
+}
 # nvidia-smi prints process names as they are, so a bare & or a control character can break its XML.
 _PROCESS_NAME = re.compile(r"(?<=<process_name>).{0,4096}?(?=</process_name>)")
 _NOT_XML_TEXT = re.compile(r"[<>\x00-\x1f\ufffe\uffff]|&(?!(?:amp|lt|gt|quot|apos);)")
@@ -45,9 +56,9 @@ def query(host: Host) -> Dict[str, Any]:
     return answer
 
 
-def hung(host: Host) -> bool:
-    """Whether the driver is stuck. Ask before any other command that opens a GPU."""
-    return query(host)["state"]["status"] == "hung"
+def run(host: Host, *arguments: str) -> Result:
+    """A further question, for a driver that has answered `query`."""
+    return host.run(_program(host) + list(arguments), _patience(host))
 
 
 def _program(host: Host) -> List[str]:
@@ -84,6 +95,9 @@ def interpret(result: Result) -> Dict[str, Any]:
     else:
         status = "ok"
     lost = set(lost_gpus(said)) | {gpu["pci_address"] for gpu in (report or {}).get("gpus", ()) if gpu["lost"]}
+    damaged = {pci.normal_address(line) for line in around_xml if "infoROM is corrupted" in line}
+    for gpu in (report or {}).get("gpus", ()):
+        gpu["health"]["inforom_corrupt"] = gpu["pci_address"] in damaged
     return {"state": {"status": status, "rc": result.rc, "output": said, "lost": sorted(lost)}, "report": report}
 
 
@@ -105,7 +119,9 @@ def parse_report(text: str) -> Optional[Dict[str, Any]]:
     return {
         "driver_version": _text(root, "kmd_version", "driver_version", form=r"\d+(\.\d+)+"),
         "max_cuda": _text(root, "cuda_umd_version", "cuda_version", form=r"\d+\.\d+"),
-        "gpus": [gpu for gpu in map(_gpu, root.findall("gpu")) if gpu["pci_address"]],
+        "gpus": [
+            dict(gpu, index=index) for index, gpu in enumerate(map(_gpu, root.findall("gpu"))) if gpu["pci_address"]
+        ],
     }
 
 
@@ -132,6 +148,11 @@ def _gpu(gpu: ElementTree.Element) -> Dict[str, Any]:
         "brand": _text(gpu, "product_brand"),
         "architecture": architecture.split()[0].lower() if architecture else None,
         "uuid": _text(gpu, "uuid", form=r"GPU-[0-9a-fA-F-]+"),
+        "serial": _text(gpu, "serial", form=r"0*[1-9A-Za-z][\w-]{0,40}"),
+        "temperature_c": _whole(gpu, "temperature/gpu_temp"),
+        "utilization": _whole(gpu, "utilization/gpu_util"),
+        "licence": _text(gpu, "vgpu_software_licensed_product/license_status", "grid_licensed_product/license_status"),
+        "pcie": _pcie(gpu),
         "minor": _whole(gpu, "minor_number"),
         "vbios": _text(gpu, "vbios_version"),
         "memory_mib": _whole(gpu, "fb_memory_usage/total"),
@@ -145,6 +166,9 @@ def _gpu(gpu: ElementTree.Element) -> Dict[str, Any]:
         "mig_devices": [_mig_device(device) for device in gpu.findall("mig_devices/mig_device")],
         "processes": [_process(process) for process in gpu.findall("processes/process_info")],
         "fabric_state": _text(gpu, "fabric/state"),
+        "fabric_status": _text(gpu, "fabric/status"),
+        "fabric_health": _fabric_health(gpu),
+        "slowdown_seconds": _slowdown_seconds(gpu),
         "virtualization": _text(gpu, "gpu_virtualization_mode/virtualization_mode"),
         "slowdowns": _slowdowns(gpu),
         "lost": _answers_with(gpu, "GPU is lost"),
@@ -173,17 +197,45 @@ def _slowdowns(gpu: ElementTree.Element) -> List[str]:
     return [name for name in active if name != "gpu_idle"]
 
 
+def _slowdown_seconds(gpu: ElementTree.Element) -> Optional[int]:
+    counter = "clocks_event_reasons_counters/clocks_event_reasons_counters_hw_"
+    microseconds = _sum(gpu, counter, "therm_slowdown", "power_brake")
+    return microseconds and microseconds // 10**6
+
+
+def _pcie(gpu: ElementTree.Element) -> Dict[str, Any]:
+    generations = "pci/pci_gpu_link_info/pcie_gen/"
+    limits = [_whole(gpu, generations + name) for name in ("max_link_gen", "max_host_link_gen")]
+    return {
+        "generation": _whole(gpu, generations + "current_link_gen"),
+        "max_generation": min(filter(None, limits), default=None),
+        "replays": _whole(gpu, "pci/replay_counter", "pci/replay_counters"),
+    }
+
+
+def _fabric_health(gpu: ElementTree.Element) -> List[str]:
+    return [name for name, (tag, form) in _FABRIC_SIGNS.items() if _text(gpu, "fabric/health/" + tag, form=form)]
+
+
 def _health(gpu: ElementTree.Element) -> Dict[str, Any]:
     action = _text(gpu, "gpu_recovery_action")
     if _flag(gpu, "gpu_reset_status/reset_required") or _answers_with(gpu, "GPU requires reset"):
         action = "Reset" if action in (None, "None") else action
-    pending = ("remapped_rows/remapped_row_pending", "retired_pages/pending_retirement")
+    pending = ["remapped_rows/remapped_row_pending", "ecc_errors/channel_repair_pending"]
+    pending += ["ecc_errors/tpc_repair_pending", "retired_pages/pending_retirement", "retired_pages/pending_blacklist"]
+    pages = ("multiple_single_bit_retirement/retired_count", "double_bit_retirement/retired_count")
     return {
         "recovery_action": None if action == "None" else action,
-        "correctable_errors": _errors(gpu, "dram_correctable", "sram_correctable", "single_bit/total"),
-        "uncorrectable_errors": _errors(gpu, "dram_uncorrectable", *_SRAM_UNCORRECTABLE, "double_bit/total"),
-        "repair_pending": _flag(gpu, *pending, "retired_pages/pending_blacklist"),
-        "repair_failed": _flag(gpu, "remapped_rows/remapped_row_failure"),
+        "correctable_errors": _sum(gpu, "ecc_errors/volatile/", *_CORRECTABLE),
+        "uncorrectable_errors": _sum(gpu, "ecc_errors/volatile/", *_UNCORRECTABLE),
+        "lifetime_correctable_errors": _sum(gpu, "ecc_errors/aggregate/", *_CORRECTABLE),
+        "lifetime_uncorrectable_errors": _sum(gpu, "ecc_errors/aggregate/", *_UNCORRECTABLE),
+        "lifetime_sram_errors": _sum(gpu, "ecc_errors/aggregate/", *_SRAM_UNCORRECTABLE),
+        "remapped_rows": _whole(gpu, "remapped_rows/remapped_row_unc"),
+        "retired_pages": _sum(gpu, "retired_pages/", *pages),
+        "repair_pending": _any(gpu, *pending),
+        "repair_failed": _any(gpu, "remapped_rows/remapped_row_failure", "ecc_errors/unrepairable_memory"),
+        "inforom_corrupt": None,
         "sram_threshold_exceeded": _flag(gpu, "ecc_errors/aggregate/sram_threshold_exceeded"),
     }
 
@@ -193,10 +245,14 @@ def _answers_with(gpu: ElementTree.Element, words: str) -> bool:
     return any(words in (field.text or "") for field in gpu.iter() if field.tag != "process_name")
 
 
-def _errors(gpu: ElementTree.Element, *counters: str) -> Optional[int]:
-    """ECC errors since the driver was loaded. Each schema has some of the counters."""
-    counts = [_whole(gpu, "ecc_errors/volatile/" + counter) for counter in counters]
+def _sum(gpu: ElementTree.Element, prefix: str, *counters: str) -> Optional[int]:
+    """Each schema has some of the counters."""
+    counts = [_whole(gpu, prefix + counter) for counter in counters]
     return sum(filter(None, counts)) if any(count is not None for count in counts) else None
+
+
+def _any(gpu: ElementTree.Element, *paths: str) -> Optional[bool]:
+    return max((flag for flag in (_flag(gpu, path) for path in paths) if flag is not None), default=None)
 
 
 def _text(element: ElementTree.Element, *paths: str, form: str = ".+") -> Optional[str]:

@@ -9,8 +9,8 @@ from ..system import processes
 from ..system.host import Host
 from ..system.processes import Holder
 from . import gpus, smi
-from .gpus import Gpu, MigDevice, Process
 from .ours import usable
+from .signals import Gpu, MigDevice, Process
 
 # These keep a GPU open and run no work on it. Names are as the kernel cuts them.
 DAEMONS = ("nvidia-persiste", "nv-fabricmanage", "nv-hostengine", "nvidia-smi", "nvidia-powerd", "nvidia-gridd")
@@ -41,7 +41,11 @@ def survey(host: Host, ignore: Sequence[str] = ()) -> Survey:
             busy.update({uuid: _in_use(jobs_on(gpu, unit)) for uuid, unit in units.items()})
     if not reported:
         # Without nvidia-smi we cannot tell which GPU a process works on, so all are left alone.
-        holders = [item for item in processes.all_holders(host) if item["name"] not in DAEMONS + DISPLAY_SERVERS]
+        holders = [
+            item
+            for item in processes.all_holders(host)
+            if item["name"] not in (*DAEMONS, *DISPLAY_SERVERS, processes.WATCH)
+        ]
         busy = dict.fromkeys(list(addresses) + [gpu["pci_address"] for gpu in ours], _in_use(holders))
     named = bool(reported) or all(gpu["uuid"] for gpu in ours)
     devices = list(addresses) if named and addresses else None

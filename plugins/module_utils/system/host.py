@@ -5,6 +5,7 @@
 import functools
 import glob
 import os
+import stat
 import threading
 import time
 from typing import Any, Callable, Dict, List, Mapping, Optional, Sequence, TypeVar
@@ -57,6 +58,13 @@ class Host:
 
     def exists(self, path: str) -> bool:
         return os.path.exists(self.path(path))
+
+    def device_major(self, path: str) -> Optional[int]:
+        try:
+            status = os.lstat(self.path(path))
+        except OSError:
+            return None
+        return os.major(status.st_rdev) if stat.S_ISCHR(status.st_mode) else None
 
     def names_in(self, folder: str) -> List[str]:
         try:

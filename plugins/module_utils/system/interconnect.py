@@ -6,6 +6,7 @@ import re
 import struct
 from typing import Any, Dict, List, Optional
 
+from . import pci
 from .host import Host
 
 # Made by container engines, hypervisors and pod networks; their addresses mean nothing on another node.
@@ -36,9 +37,8 @@ def acs_bridges(host: Host) -> Optional[List[str]]:
     for device in host.glob("/sys/bus/pci/devices/*"):
         is_gpu = (host.read(device + "/class") or "").startswith("0x03")
         if is_gpu and (host.read(device + "/vendor") or "").strip() == "0x10de":
-            above = re.findall(r"/([0-9a-f]{4,}:[0-9a-f]{2}:[0-9a-f]{2}\.\d)(?=/)", host.resolve(device))
             # The first is the processor's own root port, through which such traffic goes anyway.
-            bridges.update(above[1:])
+            bridges.update(pci.bridges_above(host, device)[1:])
     redirecting = []
     for bridge in sorted(bridges):
         config = host.read_bytes("/sys/bus/pci/devices/{0}/config".format(bridge), 4096) or b""

@@ -4,13 +4,13 @@
 
 import os
 import re
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, Optional
 
 from ..core import trees
 from ..core.findings import Problem
 from ..core.ledger import DOWNLOADS, STATE_DIR, Ledger
 from ..core.typed import TypedDict
-from . import processes
+from . import membership
 from .host import Host
 
 TOOLS = ("make", "cc", "dkms", "perl", "mokutil", "update-initramfs", "dracut", "systemctl", "nvidia-modprobe")
@@ -18,13 +18,6 @@ FOLDERS = ("/", "/boot", "/tmp", "/usr", "/usr/local", "/opt", "/var/cache", "/v
 LEDGER_SECTIONS = ("runfiles", "trees", "packages", "files", "units")
 DRIVER_UNITS = ("gpufleet-nvidia-devices.service", "nvidia-persistenced.service", "nvidia-fabricmanager.service")
 UNIT_FOLDERS = ("/etc", "/run", "/usr/local/lib", "/usr/lib", "/lib")
-KUBELET_FILES = (
-    "/etc/kubernetes/kubelet.conf",
-    "/var/lib/kubelet/kubeconfig",
-    "/var/lib/rancher/k3s/agent",
-    "/var/lib/rancher/rke2/agent",
-    "/var/lib/k0s/kubelet.conf",
-)
 
 
 class OperatingSystem(TypedDict):
@@ -83,7 +76,7 @@ def collect(host: Host) -> Dict[str, Any]:
         "tools": {name: host.which(name) for name in TOOLS},
         "disks": {folder: _disk(host, folder) for folder in FOLDERS},
         "downloads": host.names_in(DOWNLOADS),
-        "schedulers": _schedulers(host),
+        "schedulers": membership.schedulers(host),
         "ledger": _ledger(host),
         "units": {name: _unit(host, name) for name in DRIVER_UNITS},
     }
@@ -97,17 +90,6 @@ def _disk(host: Host, folder: str) -> Dict[str, Any]:
     while folder != "/" and not host.exists(folder):
         folder = os.path.dirname(folder)
     return host.disk(folder)
-
-
-def _schedulers(host: Host) -> List[str]:
-    """A member whose agent is stopped is still a member."""
-    found = []
-    if any(map(host.exists, KUBELET_FILES)) or processes.is_running(host, "kubelet", "kubelite", "k3s-agent"):
-        found.append("kubernetes")
-    configured = host.which("slurmd") and host.glob("/etc/slurm*/slurm.conf")
-    if configured or host.glob("/etc/systemd/system/*.wants/slurmd.service") or processes.is_running(host, "slurmd"):
-        found.append("slurm")
-    return found
 
 
 def _ledger(host: Host) -> Optional[Dict[str, Any]]:

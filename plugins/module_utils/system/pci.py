@@ -6,6 +6,7 @@ import os
 import re
 from typing import Any, Dict, List, Mapping, Optional
 
+from ..core.typed import TypedDict
 from .host import Host, once
 
 VENDOR = "10de"
@@ -17,6 +18,19 @@ BRIDGE_CLASS = "0680"
 NVSWITCH_IDS = re.compile(r"10de:(1ac2|1ae8|1af.|22a.)$")
 PCI_IDS = ("/usr/share/misc/pci.ids", "/usr/share/hwdata/pci.ids")
 ADDRESS = r"[0-9a-fA-F]{4,8}:[0-9a-fA-F]{2}:[0-9a-fA-F]{2}(?:\.[0-7])?"
+
+
+class Link(TypedDict):
+    width: Optional[int]
+    max_width: Optional[int]
+
+
+class Upstream(TypedDict):
+    # The lanes that the device's own slot has.
+    slot_width: Optional[int]
+    # The bridge on the way to the processor that runs on the fewest lanes, if that is fewer than it has.
+    narrow_bridge: Optional[str]
+    narrow_width: Optional[int]
 
 
 def is_for_a_guest(device: Mapping[str, Any]) -> bool:
@@ -72,11 +86,25 @@ def _device(host: Host, folder: str) -> Dict[str, Any]:
         "boot_display": host.value(folder + "boot_vga") == "1",
         # The kernel remembers the ids of a device that has gone; its configuration space then reads as all ones.
         "on_bus": host.read_bytes(folder + "config", 12) != b"\xff" * 12,
-        "link": {
-            "width": _width(host, folder + "current_link_width"),
-            "max_width": _width(host, folder + "max_link_width"),
-        },
+        "link": _link(host, folder),
+        "upstream": _upstream(host, folder),
     }
+
+
+def bridges_above(host: Host, folder: str) -> List[str]:
+    """From the processor's root port down."""
+    return re.findall(r"/([0-9a-f]{4,}:[0-9a-f]{2}:[0-9a-f]{2}\.\d)(?=/)", host.resolve(folder))
+
+
+def _link(host: Host, folder: str) -> Link:
+    return {"width": _width(host, folder + "current_link_width"), "max_width": _width(host, folder + "max_link_width")}
+
+
+def _upstream(host: Host, folder: str) -> Upstream:
+    links = [(bridge, _link(host, "{0}/{1}/".format(DEVICES, bridge))) for bridge in bridges_above(host, folder)]
+    narrow = [(link["width"], bridge) for bridge, link in links if 0 < (link["width"] or 0) < (link["max_width"] or 0)]
+    width, bridge = min(narrow, default=(None, None))
+    return {"slot_width": links[-1][1]["max_width"] if links else None, "narrow_bridge": bridge, "narrow_width": width}
 
 
 def _width(host: Host, path: str) -> Optional[int]:

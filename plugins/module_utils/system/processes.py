@@ -11,6 +11,8 @@ from .host import Host, once
 MAX_SECONDS = 5
 # The driver's own daemons hold the devices but do no one's work. The kernel cuts a process's name to 15 letters.
 DAEMONS = {"nvidia-persistenced": "nvidia-persiste", "nvidia-fabricmanager": "nv-fabricmanage"}
+# It has a GPU open for a moment each minute, and gives way to whoever unloads the driver.
+WATCH = "gpufleet-health"
 
 
 class Holder(TypedDict):
@@ -20,7 +22,7 @@ class Holder(TypedDict):
 
 def other_holders(holders: Iterable[Holder]) -> List[str]:
     """The processes that would lose their GPUs, as lines of evidence."""
-    daemons = tuple(DAEMONS.values())
+    daemons = (*DAEMONS.values(), WATCH)
     return ["{name} (pid {pid})".format(**item) for item in holders if not (item["name"] or "").startswith(daemons)]
 
 

@@ -8,6 +8,7 @@ import pwd
 from typing import Any, Dict, List, Optional
 
 from ..components.driver import loading, runfile
+from ..components.health import install as watch
 from ..components.horovod import ssh_trust
 from ..components.jupyter import service as jupyter
 from ..core import services
@@ -104,6 +105,8 @@ class Uninstall:
         self._stop()
         if "horovod" in self.entries:
             ssh_trust.withdraw_recorded(Changes("horovod", False, self.ledger))
+        if "health" in self.entries:
+            watch.withdraw()
         self._remove_images()
         self._remove_runfile()
         self._restore_files()

@@ -18,12 +18,12 @@ import os
 import time
 from typing import Any, Dict, Iterator, Optional
 
+from ..components.driver.places import UPGRADE_STATE
 from ..core.files import locked, write_atomically
 from ..core.findings import Problem
-from ..core.ledger import STATE_DIR
 from ..core.typed import TypedDict
 
-PATH = STATE_DIR + "/upgrade.json"
+PATH = UPGRADE_STATE
 FORMAT = 1
 
 

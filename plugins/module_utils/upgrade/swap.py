@@ -8,6 +8,7 @@ import shutil
 from typing import Any, Dict, List
 
 from ..components.driver import dkms, loading, runfile
+from ..components.driver.places import DRIVER_LOCK
 from ..core.changes import Changes
 from ..core.commands import require, run
 from ..core.deleting import delete
@@ -25,7 +26,7 @@ COPIED = ".gpufleet-copy"
 
 def swap(stage: Stage, extra_flags: List[str], may_reboot: bool, claim: bool, changes: Changes) -> Dict[str, Any]:
     """Without `claim` the driver is the site's own, on its way back."""
-    with locked(loading.DRIVER_LOCK, TIMEOUT) as lock:
+    with locked(DRIVER_LOCK, TIMEOUT) as lock:
         facts = loading.observe()
         kernels = [kernel for kernel in stage.built_kernels() if os.path.isdir("/lib/modules/" + kernel)]
         if not any(

@@ -2,22 +2,28 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """Small readings of the facts that several rules share."""
 
-from typing import Any
-
-from ...module_utils.gpu.gpus import Gpu
+from ...module_utils.components.containers.config_text import dig
+from ...module_utils.gpu.rules import board
+from ...module_utils.gpu.rules.scene import Scene
+from ...module_utils.gpu.xid_log import Event, line_of
 from .node import Node
 
-Event = dict[str, Any]
 
-
-def label(gpu: Gpu) -> str:
-    return f"{gpu['name'] or 'The GPU'} at {gpu['pci_address']}"
+def scene_of(node: Node) -> Scene:
+    """The log keeps an Xid until the next boot. The node's watch knows whether a proof has cleared it since."""
+    proved = dig(node.system, "health", "proved_events") or ()
+    events = [
+        {**event, "cleared": True, "proved": True} if "code" in event and line_of(event) in proved else event
+        for event in node.driver["kernel_events"] or []
+    ]
+    switches = bool((node.system.get("nvswitch") or {}).get("present"))
+    set_up = switches and board.switches_set_up(node.usable_gpus, node.system.get("fabric_manager"))
+    return Scene(node.watched_gpus, events, switches, set_up)
 
 
 def logged(node: Node, kind: str, address: str | None = None) -> list[Event]:
     """This boot's kernel messages of one kind, for one GPU or for all."""
-    events = node.driver["kernel_events"] or []
-    return [event for event in events if event["kind"] == kind and address in (None, event["pci_address"])]
+    return Scene((), node.driver["kernel_events"] or []).logged(kind, address)
 
 
 def said_by_smi(node: Node) -> list[str]:

@@ -10,7 +10,7 @@ from ...module_utils.components.cuda.facts import Cuda
 from ...module_utils.components.driver.facts import Driver
 from ...module_utils.facts.node import NodeFacts
 from ...module_utils.gpu import ours
-from ...module_utils.gpu.gpus import Gpu
+from ...module_utils.gpu.signals import Gpu
 from ...module_utils.system.kernel import Kernel
 from ...module_utils.system.machine import OperatingSystem
 from ...module_utils.system.processes import other_holders

@@ -7,9 +7,10 @@ A plan holds a stand-in for each secret. An action swaps it back only for a modu
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from ansible import constants
 
@@ -22,7 +23,7 @@ SAVED = """
 bundle_builders bundle_extra_packages bundle_nodes cuda_cudnn_version cuda_extra_versions cuda_nccl_version
 cuda_version gpufleet_adopt_dir gpufleet_build_cache gpufleet_bundle gpufleet_environments gpufleet_kubeconfig
 gpufleet_lock_file gpufleet_proxy_exceptions gpufleet_report_dir gpufleet_report_findings_url gpufleet_upgrade_batch
-gpufleet_upgrade_canaries
+gpufleet_upgrade_canaries health_max_drained health_metrics_dir
 gpufleet_upgrade_check_tasks gpufleet_upgrade_drain_tasks gpufleet_upgrade_return_tasks
 gpufleet_upgrade_stop_services horovod_compiler horovod_user horovod_version jupyter_address jupyter_gpus
 jupyter_image jupyter_notebooks jupyter_ssh_keys k8s_device_plugin_image k8s_device_plugin_namespace
@@ -45,6 +46,7 @@ _IN_TEXT = re.compile(
     r"|(?:(?<=token=)|(?<=password=)|(?<=passwd=)|(?<=secret=)|(?<=api[-_]key=)|(?<=access[-_]key=))\S+",
     re.IGNORECASE,
 )
+_JOIN_TOKEN = re.compile(r"(?<=--token[ =])\S+|(?<=--certificate-key[ =])\S+")
 _STAND_IN = re.compile(r"\(secret-[0-9a-f]{16}\)")
 
 
@@ -80,6 +82,18 @@ def hidden(plan: Any, settings: Settings, stand_in: Callable[[str], str] = lambd
         return _IN_TEXT.sub(lambda found: stand_in(found[0]) if found[0] in pieces else found[0], value)
 
     return hide(plan, False) if whole or pieces else plan
+
+
+def scrubbed(text: str, settings: Settings, more: Iterable[str] = ()) -> str:
+    """A tool's output without what looks like a login or a token, and without the values that are not saved."""
+    unsaved = [settings[name] for name, shown in without_secrets(settings).items() if shown == NOT_SAVED]
+    whole = _texts([value for value in unsaved if value is not settings["gpufleet_catalog"]])
+    pieces = [piece for value in _texts(settings) for piece in _IN_TEXT.findall(value)]
+    passwords = [unquote(piece.partition(":")[2]) for piece in pieces]
+    secrets = {value for value in (*whole, *pieces, *passwords, *more) if len(value) >= SHORTEST_IN_TEXT}
+    for secret in sorted(secrets, key=len, reverse=True):
+        text = text.replace(secret, "***")
+    return _JOIN_TOKEN.sub("***", _IN_TEXT.sub("***", text))
 
 
 class Vault:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ...module_utils.core.findings import Problem
-from . import node_files, outliers
+from . import cards, node_files, outliers
 from .record import Record
 from .verdict import status_of
 
@@ -20,12 +20,14 @@ PLAN_SECTIONS = ("driver", "cuda", "fabric_manager", "kernel")
 PLAN_LISTS = ("components", "changes")
 
 
-def build(folder: Path) -> Fleet:
+def build(folder: Path, known: cards.Cards | None = None) -> Fleet:
+    """`known` receives the records of all cards."""
     skipped: list[dict[str, str]] = []
     nodes = {}
     for record in node_files.read_all(folder, skipped):
         try:
             nodes[record["name"]] = summarize(record)
+            cards.join({} if known is None else known, (record.get("history") or {}).get("cards", {}).values())
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             problem = Problem("node-file-damaged", f"The file is damaged: a field cannot be read ({error!r}).")
             skipped.append(node_files.skip_note(node_files.file_of(folder, record["name"]), problem))
@@ -117,7 +119,10 @@ def _versions(facts: dict[str, Any]) -> dict[str, str | None]:
 def _gpu(gpu: dict[str, Any]) -> dict[str, Any]:
     link = gpu.get("link") or {}
     return {
-        **{key: _text(gpu.get(key)) for key in ("pci_address", "pci_id", "name", "vbios", "uuid", "bound_driver")},
+        **{
+            key: _text(gpu.get(key))
+            for key in ("pci_address", "pci_id", "name", "vbios", "uuid", "serial", "bound_driver")
+        },
         "answers": gpu.get("answers") is True,
         "memory_mib": _number(gpu.get("memory_mib")),
         "link": {key: _number(link.get(key)) for key in ("width", "max_width")},

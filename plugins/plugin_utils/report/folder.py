@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ...module_utils.core.files import locked, write_atomically
-from . import fleet, junit, node_files, page, prometheus
+from . import cards, fleet, junit, node_files, page, prometheus
 from .record import Record
 
 LOCK_WAIT_SECONDS = 600
@@ -35,7 +35,9 @@ def publish(
         node_files.save(folder, note(node_files.with_earlier(earlier or folder, record)))
     # Without the lock, a run that had read the folder earlier could write its smaller report last.
     with locked(str(folder / ".lock"), LOCK_WAIT_SECONDS):
-        report = fleet.build(folder)
+        known: cards.Cards = {}
+        report = fleet.build(folder, known)
+        write_atomically(str(folder / cards.FILE), cards.render(known))
         report["skipped"] += skipped
         write_atomically(str(folder / "fleet.json"), json.dumps(report).encode() + b"\n")
         write_atomically(

@@ -3,6 +3,7 @@
 """What a node's file remembers from run to run: its GPUs, its last proof, and the failures that still stand.
 
 {"gpus": [{pci_address, uuid}], "proved": null | {time, driver},
+ "cards": {uuid: its record},
  "standing": [{finding, since, gpu: null | {pci_address, uuid}, proof: null | {name, subject}}]}
 """
 
@@ -12,8 +13,9 @@ from typing import Any
 
 from ...module_utils.core.findings import Proof, finding
 from ...module_utils.gpu.burn_in import NAME as BURN_IN
-from ...module_utils.gpu.gpus import Gpu
+from ...module_utils.gpu.signals import Gpu
 from ..core.finding_catalog import completed, kinds
+from . import cards as card_records
 from .record import Record
 
 History = dict[str, Any]
@@ -35,13 +37,16 @@ def after(record: Record, before: History) -> History:
         return before
     cards = _cards(record, before)
     failures = [item for item in before["standing"] if not _is_replaced(item, record, cards)]
+    records = card_records.after(record, before.get("cards", {}))
+    failures = [item for item in failures if not _is_repaired(item, records)]
     failures += _hardware_faults(record, cards + before["gpus"])
     failures = [item for item in failures if not _is_disproved(item, record)] + list(_failed_proofs(record))
     # The first sighting is kept.
     unique = {(item["finding"]["id"], str(item["proof"]), str(item["gpu"])): item for item in reversed(failures)}
     passed = any(item["status"] == "passed" and _gpu_of(item, record) for item in record["proofs"])
     proved = {"time": record["time"], "driver": record["facts"]["nvidia_driver"].get("loaded_version")}
-    return {"gpus": cards, "proved": proved if passed else before["proved"], "standing": list(unique.values())[::-1]}
+    standing = list(unique.values())[::-1]
+    return {"gpus": cards, "proved": proved if passed else before["proved"], "standing": standing, "cards": records}
 
 
 def missing_cards(record: Record, history: History) -> list[Card]:
@@ -74,6 +79,11 @@ def _is_replaced(failure: Failure, record: Record, cards: list[Card]) -> bool:
     if card and card["uuid"]:
         return all(other["uuid"] != card["uuid"] for other in cards)
     return bool(card) and _has_its_number(record) and not _proved_gpu(failure, record)
+
+
+def _is_repaired(failure: Failure, records: card_records.Cards) -> bool:
+    uuid = (failure["gpu"] or {}).get("uuid")
+    return not failure["proof"] and card_records.repaired_since(records, uuid, failure["since"])
 
 
 def _hardware_faults(record: Record, cards: list[Card]) -> Iterator[Failure]:

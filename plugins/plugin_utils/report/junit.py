@@ -5,9 +5,9 @@
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from ...module_utils.core.text import printable
 from ..core.finding_catalog import explained
 from .fleet import Fleet, Summary
-from .text import printable
 
 TOTALS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 PROOF_OUTCOMES = {"passed": None, "busy": "skipped"}

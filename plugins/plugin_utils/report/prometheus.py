@@ -4,11 +4,11 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
+from ...module_utils.core.text import metric_labels
 from .fleet import STATUSES, Fleet, Summary
-from .text import printable
 
 METRICS = {
     "node_status": "1 for the node's status, 0 for the others.",
@@ -27,7 +27,7 @@ def render(fleet: Fleet) -> bytes:
     series["skipped_files"][""] = len(fleet["skipped"])
     for name, node in fleet["nodes"].items():
         for metric, labels, value in _samples(node):
-            series[metric][_labels({"node": name, **labels})] += value
+            series[metric][metric_labels({"node": name, **labels})] += value
     lines = []
     for metric, meaning in METRICS.items():
         lines += [f"# HELP gpufleet_{metric} {meaning}", f"# TYPE gpufleet_{metric} gauge"]
@@ -44,11 +44,3 @@ def _samples(node: Summary) -> Iterator[tuple[str, dict[str, Any], int]]:
     yield from (("node_proofs", {"name": item["name"], "status": item["status"]}, 1) for item in node["proofs"])
     yield "node_unchecked", {}, len(node["unchecked"])
     yield "node_result_timestamp_seconds", {}, int(datetime.datetime.fromisoformat(node["time"]).timestamp())
-
-
-def _labels(labels: Mapping[str, Any]) -> str:
-    return "{" + ",".join(f'{key}="{_escaped(value or "")}"' for key, value in labels.items()) + "}"
-
-
-def _escaped(value: str) -> str:
-    return printable(value).replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")

@@ -10,9 +10,10 @@ from ansible import constants
 from ansible.utils.display import Display
 
 from ...module_utils.core.findings import Finding
+from ...module_utils.core.text import one_line
 from ..core.purpose import READ_ONLY
 from .fleet import Fleet, Summary, gpu_text
-from .text import by_cause, one_line, some
+from .text import by_cause, some
 
 MAX_NAMES = 12
 MAX_WORDINGS = 8

@@ -7,6 +7,9 @@ from typing import Any
 
 from ...module_utils.core.findings import Finding, finding
 from ...module_utils.facts.node import Facts, NodeFacts
+from ...module_utils.gpu.known import accepted
+from ...module_utils.gpu.ours import usable
+from ...module_utils.gpu.rules import board
 from ..core import known_findings
 from ..core.finding_catalog import completed
 from ..core.purpose import Purpose
@@ -24,6 +27,7 @@ def judged(record: Record, earlier: Record | None) -> Record:
     findings = record["findings"] + _unless_known(record, _standing(record, known))
     if facts := record["facts"]:
         findings += _lost_gpus(record, known, findings) if facts.get("nvidia_gpus") is not None else []
+        findings = _sparing_the_cards(completed(findings), record, facts, history.of(earlier))
         if not any(item["severity"] == "error" for item in findings):
             findings += [
                 *_unread(facts["gpu_node"], facts["nvidia_driver"].get("owner")),
@@ -35,10 +39,16 @@ def judged(record: Record, earlier: Record | None) -> Record:
     return {**record, "findings": completed(errors + others), "history": known}
 
 
+def _sparing_the_cards(findings: list[Finding], record: Record, facts: Facts, before: History) -> list[Finding]:
+    gpus = usable(facts.get("nvidia_gpus") or [], (record["settings"] or {}).get("gpufleet_ignore_gpus") or ())
+    driver = facts["nvidia_driver"].get("loaded_version")
+    return board.sparing_the_cards(findings, gpus, driver, (before["proved"] or {}).get("driver"))
+
+
 def _unless_known(record: Record, findings: Iterable[Finding]) -> list[Finding]:
     gpus = (record["facts"] and record["facts"].get("nvidia_gpus")) or []
     entries = known_findings.read(record["settings"])
-    return [known_findings.accepted(item, entries, gpus) for item in findings]
+    return [accepted(item, entries, gpus) for item in findings]
 
 
 def status_of(node: Mapping[str, Any]) -> str:

@@ -11,8 +11,8 @@ from typing import Any
 from ...module_utils.core.commands import NOT_FOUND, Result
 from ...module_utils.core.findings import Problem
 from ...module_utils.facts import node
-from ...module_utils.gpu import gpus
 from ...module_utils.gpu.models import DEVICES, model_of
+from ...module_utils.gpu.signals import Gpu
 from ...module_utils.system.host import Host
 from ...module_utils.system.pci import VENDOR
 from ..components import ALL
@@ -98,7 +98,7 @@ def _gpu(name: str, slot: int, catalog: Catalog) -> dict[str, Any]:
     if not model:
         raise Problem("setting-invalid", f"The GPU {pci_id} is not known. Describe it in gpufleet_catalog.gpus.")
     return {
-        **{field: model.get(field) for field in gpus.Gpu.__annotations__},
+        **{field: model.get(field) for field in Gpu.__annotations__},
         "name": model.get("name") or pci_id,
         "pci_id": pci_id,
         "pci_address": f"0000:{slot + 1:02x}:00.0",

@@ -5,6 +5,7 @@
 from collections.abc import Iterable
 
 from ...module_utils.core.findings import Finding
+from ...module_utils.gpu.known import accepted
 from ..components import ALL
 from ..components.driver import owners
 from ..components.driver.repositories import plan_repositories
@@ -31,7 +32,7 @@ def make_plan(draft: Draft, only: Iterable[str] | None = None) -> Draft:
     observed = diagnose(draft)
     whole = not any(item["id"] == "facts-incomplete" and item["severity"] == "error" for item in observed)
     if whole:
-        observed = [known_findings.accepted(item, known, draft.node.gpus) for item in observed]
+        observed = [accepted(item, known, draft.node.gpus) for item in observed]
     if draft.purpose is Purpose.UNINSTALL:
         draft.attempt(upgrade.heed_lease, host.plan_platform, uninstall.plan_uninstall)
         # It needs no working driver, and must not call a broken node healthy either.

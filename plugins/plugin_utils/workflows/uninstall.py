@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 from ...module_utils.core.findings import Problem, finding
 from ..components import ALL
 from ..components.driver.plan import installed_by_us
+from ..components.health.rules import refuse_under_its_drain
 from ..planner.draft import Draft
 
 
@@ -71,6 +72,11 @@ def _refuse_disruption(draft: Draft, going: list[str]) -> None:
     node = draft.node
     if node.system.get("upgrade"):
         raise Problem("upgrade-unfinished", "An upgrade is under way on the node, or was cut short.")
+    if "health" in going:
+        refuse_under_its_drain(node)
+    # The watch is nothing that a job uses.
+    if going == ["health"]:
+        return
     if holders := node.gpu_users:
         raise Problem("gpu-in-use", "Processes are using the GPUs.", holders, "Let them end, and run again.")
     if "slurm" in node.schedulers:

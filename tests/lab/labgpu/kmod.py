@@ -116,6 +116,7 @@ def release_gpus(state, driver):
             gpu.update(
                 bound=None, persistence=False, power_limit=gpu["max_power"], application_clocks=None, mig_devices=[]
             )
+            gpu["recovery_action"] = "None"
             gpu["mig"] = gpu["mig"] and gpu["architecture"] == "Ampere"
 
 

@@ -5,10 +5,11 @@ import sys
 import time
 
 from . import driver_tools, smi_mig, smi_report
-from .state import Change, Exit, find_holders, numbers, read, working_gpus
+from .state import Change, Exit, find_holders, jobs_on, numbers, read, working_gpus
 
 FLAGS = {"-q": "-q", "--query": "-q", "-x": "-x", "--xml-format": "-x", "-L": "-L", "--list-gpus": "-L"}
 FLAGS.update({flag: flag for flag in ("--version", "-cgi", "-C", "-dci", "-dgi", "-lgi", "-lci", "-lgip")})
+FLAGS.update({"-r": "-r", "--gpu-reset": "-r", "-s": "-s", "-e": "-e"})
 VALUED = {"--id": "-i", "--persistence-mode": "-pm", "--power-limit": "-pl", "--multi-instance-gpu": "-mig"}
 VALUED.update({"--compute-mode": "-c", "--applications-clocks": "-ac", "-ac": "-ac"})
 VALUED.update({flag: flag for flag in "-i -pm -pl -mig -c -cgi --query-gpu --query-compute-apps --format".split()})
@@ -28,7 +29,7 @@ def parse(arguments):
         flag, equals, value = word.partition("=")
         if flag in VALUED:
             options[VALUED[flag]] = value if equals else next(words, "")
-        elif word in FLAGS or word == "mig":
+        elif word in FLAGS or word in ("mig", "nvlink"):
             options[FLAGS.get(word, word)] = True
         else:
             raise fail("ERROR: Option %s is not recognized. Please run 'nvidia-smi -h'.\n" % word, 2)
@@ -81,7 +82,7 @@ def main(arguments):
     options = parse(arguments)
     connect()
     listing = set(options) & {"-lgi", "-lci", "-lgip"}
-    if set(options) & {"-pm", "-pl", "-mig", "-c", "-ac", "mig"} and not listing:
+    if set(options) & {"-pm", "-pl", "-mig", "-c", "-ac", "-r", "mig"} and not listing:
         if os.geteuid():
             raise fail("Insufficient Permissions", 4)
         with Change() as state:
@@ -94,6 +95,8 @@ def main(arguments):
     gpus = select(state, options)
     if listing:
         print(smi_mig.listing(state, gpus, listing.pop()))
+    elif "nvlink" in options:
+        print(smi_report.as_nvlinks(state, gpus, "-e" in options), end="")
     elif "--query-gpu" in options or "--query-compute-apps" in options:
         if "csv" not in options.get("--format", ""):
             raise fail("\"--format=\" switch is missing. Please run 'nvidia-smi -h' for help.", 2)
@@ -102,6 +105,8 @@ def main(arguments):
         if "-q" not in options:
             raise fail(INVALID, 2)
         print(smi_report.as_xml(state, gpus))
+    elif "-q" in options:
+        print(smi_report.as_text(state, gpus))
     elif "-L" in options:
         print(smi_report.as_list(state, gpus))
     else:
@@ -114,8 +119,18 @@ def _switch(value):
     return value.upper() in ("1", "ENABLED")
 
 
+def reset(state, gpu):
+    """It leaves nothing in the kernel's log, which is the harder case."""
+    if jobs_on(state, gpu):
+        raise fail("GPU %s is currently in use by another process." % smi_report.bus_id(gpu), 255)
+    gpu.update(recovery_action="None", ecc_errors=0)
+    print("GPU %s was successfully reset." % smi_report.bus_id(gpu))
+
+
 def configure(state, gpu, options):
     name = smi_report.bus_id(gpu)
+    if "-r" in options:
+        reset(state, gpu)
     if "-pm" in options:
         gpu["persistence"] = _switch(options["-pm"])
         print("%s persistence mode for GPU %s." % ("Enabled" if gpu["persistence"] else "Disabled", name))

@@ -3,6 +3,7 @@
 import sys
 import time
 
+from .nvml_view import FIRST_WITH_ACTIONS, serial
 from .state import Exit, fabric_is_up, jobs_on, numbers, working_gpus
 
 # An H100's, for every model.
@@ -65,6 +66,24 @@ def as_list(state, gpus):
     return "\n".join(lines)
 
 
+def as_nvlinks(state, gpus, errors):
+    lines = []
+    for gpu in (gpu for gpu in gpus if gpu["nvlinks"]):
+        lines.append("GPU {0}: {name} (UUID: {uuid})".format(working_gpus(state).index(gpu), **gpu))
+        for link, up in enumerate(gpu["nvlinks"]):
+            said = [kind + " Errors: 0" for kind in ("Replay", "Recovery", "CRC")] if errors else ["25 GB/s"]
+            lines += ["\t Link %d: %s" % (link, text) for text in (said if up == "1" else ["<inactive>"])]
+    return "".join(line + "\n" for line in lines)
+
+
+def as_text(state, gpus):
+    """A few of the lines of `nvidia-smi -q`."""
+    lines = ["==============NVSMI LOG==============", "Driver Version : " + version(state)]
+    for gpu in gpus:
+        lines += ["GPU " + bus_id(gpu), "    Serial Number : " + serial(gpu), "    GPU UUID : " + gpu["uuid"]]
+    return "\n".join(lines)
+
+
 def _enabled(flag):
     return "Enabled" if flag else "Disabled"
 
@@ -81,7 +100,7 @@ def fields(state, gpu):
         "count": len(working_gpus(state)),
         "name": gpu["name"],
         "uuid": gpu["uuid"],
-        "serial": "165%010d" % int(gpu["uuid"][4:12], 16),
+        "serial": serial(gpu),
         "pci.bus_id": bus_id(gpu),
         "pci.device_id": "0x%04X10DE" % gpu["device"],
         "compute_cap": gpu["capability"],
@@ -206,6 +225,7 @@ def _gpu(state, gpu):
         "minor_number": gpu["minor"],
         "vbios_version": gpu["vbios"],
         "gpu_virtualization_mode": {"virtualization_mode": "None"},
+        **({"gpu_recovery_action": gpu["recovery_action"]} if numbers(version(state))[0] >= FIRST_WITH_ACTIONS else {}),
         "pci": {
             "pci_device_id": value["pci.device_id"][2:],
             "pci_bus_id": bus_id(gpu),

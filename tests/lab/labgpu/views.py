@@ -3,6 +3,7 @@
 import os
 import struct
 
+from . import nvml_view
 from .state import MACHINE, RUN, dependants, fabric_is_up, link, use_count, working_gpus, write
 
 VIEWS = RUN + "/views"
@@ -22,8 +23,9 @@ def publish(state):
     for part in (_pci, _modules, _proc_driver, _firmware):
         files.update(part(state))
     _mirror(files)
-    write(RUN + "/cuda.new", _for_libcuda(state))
-    os.rename(RUN + "/cuda.new", RUN + "/cuda")
+    for name, text in (("cuda", _for_libcuda(state)), ("nvml", _for_nvml(state))):
+        write("%s/%s.new" % (RUN, name), text)
+        os.rename("%s/%s.new" % (RUN, name), "%s/%s" % (RUN, name))
 
 
 def _mirror(files):
@@ -151,6 +153,12 @@ def _firmware(state):
         "firmware/efi/efivars/SetupMode-" + EFI_GLOBAL: b"\x06\0\0\0\0",
         "security/lockdown": "none [integrity] confidentiality\n" if on else "[none] integrity confidentiality\n",
     }
+
+
+def _for_nvml(state):
+    version = state["modules"].get("nvidia", {}).get("version")
+    fabric = (3 if fabric_is_up() else 2) if state["nvswitches"] else 0
+    return nvml_view.render(version, working_gpus(state), fabric, state["smi_hangs"])
 
 
 def _for_libcuda(state):

@@ -4,35 +4,15 @@ import os
 import signal
 import time
 
-from lab import examples, images
+from lab import examples, slurm
+from lab.slurm import CONFIGURATION, STATE
 from lab.upgrading import NEW, OLD, loaded, start_upgrade, upgrade, variables
 
-CONFIGURATION = """\
-ClusterName=lab
-SlurmctldHost={name}(127.0.0.1)
-SlurmUser=slurm
-StateSaveLocation=/var/lib/slurm/slurmctld
-SlurmdSpoolDir=/var/lib/slurm/slurmd
-SlurmctldPidFile=/run/slurmctld.pid
-SlurmdPidFile=/run/slurmd.pid
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
-MpiDefault=none
-MessageTimeout=90
-SlurmdParameters=config_overrides
-NodeName={name} NodeAddr=127.0.0.1 CPUs=1
-PartitionName=gpu Nodes={name} Default=YES State=UP
-"""
 JOB = "exec 3</dev/nvidia0; until [ -e /run/may-end ]; do sleep 1; done; cat /sys/module/nvidia/version >/run/ended"
-STATE = "sinfo --noheader --format='%T %E'"
-
-
-def slurm_image():
-    return images.derive("slurm", packages=["slurmd", "slurmctld", "slurm-client", "munge"])
 
 
 def test_a_job_runs_to_its_end_and_another_admins_drain_stays(lab):
-    image = slurm_image()
+    image = slurm.image()
     nodes = lab.fleet(
         {
             name: {"driver": OLD, "image": image, "files": {"/etc/slurm/slurm.conf": CONFIGURATION.format(name=name)}}
@@ -71,14 +51,8 @@ def test_a_job_runs_to_its_end_and_another_admins_drain_stays(lab):
 
 def test_with_a_queue_that_never_empties_repeated_runs_upgrade_every_node_and_lose_no_job(own_lab):
     lab = own_lab
-    nodes = lab.fleet({name: {"driver": OLD, "image": slurm_image()} for name in ("n1", "n2", "n3")})
+    nodes = slurm.cluster(lab, ("n1", "n2", "n3"), "MinJobAge=9999\n", driver=OLD)
     head = nodes["n1"]
-    text = CONFIGURATION.partition("NodeName")[0].format(name="n1").replace("127.0.0.1", head.address)
-    text += "".join(f"NodeName={name} NodeAddr={node.address} CPUs=1\n" for name, node in nodes.items())
-    for node in nodes.values():
-        node.write("/etc/slurm/slurm.conf", text + "PartitionName=gpu Nodes=ALL Default=YES State=UP\nMinJobAge=9999\n")
-        node.run("nvidia-smi -L && systemctl restart munge " + "slurmctld " * (node is head) + "slurmd")
-    head.wait_for("sinfo --noheader --format='%T %D' | grep -qx 'idle 3'", timeout=300)
     # A job lasts until the test lets it end, which it does only between two runs.
     job = "exec 3</dev/nvidia0; until [ -e /run/may-end ]; do sleep 1; done; rm /run/may-end"
     head.run(f"for n in $(seq 30); do sbatch --output=/dev/null --wrap='{job}'; done")

@@ -48,7 +48,7 @@ class TestRuntimeNotRegistered:
 
     def test_the_daemon_reads_another_file(self, node):
         node.toolkit().docker(live=(), command="--config-file=/srv/docker.json")
-        only(node, "runtime-not-registered", "warning")
+        only(node, "runtime-not-registered", "info")
 
     def test_the_snap(self, node):
         assert "snap" in only(node.toolkit().docker(live=(), name="snap.docker.dockerd"), "runtime-not-registered")

@@ -13,6 +13,7 @@ from ansible_collections.gpufleet.stack.plugins.module_utils.components.jupyter 
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.commands import Result
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem, proof
 from ansible_collections.gpufleet.stack.plugins.module_utils.sources import inbox
+from ansible_collections.gpufleet.stack.plugins.module_utils.system import slurm as scontrol
 from ansible_collections.gpufleet.stack.plugins.module_utils.upgrade import holders, slurm, state
 from ansible_collections.gpufleet.stack.plugins.modules import built_product, download, jupyter_service
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
@@ -53,7 +54,7 @@ def test_slurm_jobs_are_cancelled_only_with_consent(monkeypatch, consent):
         ran.append(argv[0])
         return Result(list(argv), 0, "7 train of alice, RUNNING" * (argv[0] == "squeue" and "scancel" not in ran), "")
 
-    monkeypatch.setattr(slurm, "run", answer)
+    monkeypatch.setattr(scontrol, "run", answer)
     monkeypatch.setattr(state, "remember", lambda _key, value: value)
     assert waited(slurm.drain, consent) == ("done" if consent else "drain-timeout")
     assert ("scancel" in ran) is consent
@@ -187,7 +188,7 @@ def test_a_rollback_swaps_to_the_old_driver(file, side):
 
 def test_a_burn_in_and_a_recount_need_a_drained_node(monkeypatch):
     for shown, ends in (("State=IDLE", "node-not-drained"), ("State=IDLE+DRAIN", "done")):
-        monkeypatch.setattr(slurm, "run", lambda argv, *_more, shown=shown: Result(list(argv), 0, shown, ""))
+        monkeypatch.setattr(scontrol, "run", lambda argv, *_more, shown=shown: Result(list(argv), 0, shown, ""))
         assert outcome(slurm.require_drained) == ends
     node = {"kind": "Node", "metadata": {"name": "n"}, "spec": {}, "status": {"allocatable": {"nvidia.com/gpu": "1"}}}
     kubectl = client.Kubectl(lambda *_call: Result(["kubectl"], 0, json.dumps(node), ""), "on cp", False)

@@ -182,11 +182,11 @@ def test_missing_permissions_are_a_fault_only_for_root(make, root, verdict):
 @pytest.mark.parametrize(
     ("codes", "verdict"),
     [
-        ((13, 31, 43, 45, 63, 92, 94), "info gpu-xid"),
-        ((8, 109), "warning gpu-xid"),
-        ((48, 64, 74, 95), "error gpu-hardware-fault"),
+        ((8, 11, 13, 31, 39, 43, 45, 63, 68, 92, 93, 94, 121, 137), "info gpu-xid"),
+        ((109, 145, 159, 167, 999), "warning gpu-xid"),
+        ((46, 48, 54, 62, 64, 74, 95, 110, 136, 140, 151, 155, 156, 158), "error gpu-hardware-fault"),
         ((79,), "error gpu-off-bus"),
-        ((119, 120), "error gpu-init-failed"),
+        ((119, 120, 143), "error gpu-init-failed"),
     ],
 )
 def test_each_xid_has_its_class(make, codes, verdict):

@@ -71,9 +71,9 @@ XIDS = {
     "119-dmesg-T": ({(119, "9b"): 5}, ["error gpu-init-failed"]),
     "79-syslog": ({(79, "01"): 1}, ["error gpu-off-bus"]),
     "79-then-154": ({(79, "01"): 1, (154, "01"): 1}, ["error gpu-off-bus"]),
-    "8-old-format": ({(8, "01"): 1}, ["warning gpu-xid"]),
+    "8-old-format": ({(8, "01"): 1}, ["info gpu-xid"]),
     "43-31-application": ({(43, "3d"): 4, (31, "db"): 3}, ["info gpu-xid"] * 2),
-    "45-caused-by-previous": ({(45, bus): 1 for bus in ("dc", "ed", "ba", "97")}, ["info gpu-xid"] * 4),
+    "45-caused-by-previous": ({(45, bus): 1 for bus in ("dc", "ed", "ba", "97")}, ["warning gpu-xid"] * 4),
     "94-mig": ({(94, "01"): 1}, ["info gpu-xid"]),
 }
 # the faulty GPUs as bus, device and holder; driver; flavour; the one kind of error or warning
@@ -134,7 +134,8 @@ def test_smi_reports(read, make, name):
     node = make(gpus=[card], driver=report["driver_version"] or "580.196.07")
     node.smi(text, 0)
     assert node.facts()["nvidia_gpus"][0]["name"] != "Graphics Device"
-    assert faults(node) == []
+    narrow = {"tesla-t4": ["info pcie-link-narrow"], "quadro-p2000-v12": ["warning pcie-link-narrow"]}
+    assert faults(node) == narrow.get(name, []) + ["warning gpu-signal-unknown"] * bool(gpu["mig_devices"])
 
 
 @pytest.mark.parametrize("name", SMI_ERRORS)

@@ -3,8 +3,9 @@
 import junitparser
 import pytest
 import simulated_fleet as simulated
+from ansible_collections.gpufleet.stack.plugins.module_utils.core import text
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import finding, proof
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import folder, junit, prometheus, terminal, text
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import folder, junit, prometheus, terminal
 from hypothesis import example, given
 from hypothesis import strategies as st
 from prometheus_client.parser import text_string_to_metric_families

@@ -5,6 +5,7 @@ import os
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.components.driver import gpu_settings
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.commands import Result
+from ansible_collections.gpufleet.stack.plugins.module_utils.system import slurm as scontrol
 from ansible_collections.gpufleet.stack.plugins.module_utils.upgrade import holders, slurm, staging, state
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.kubernetes.drain import is_job
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import run_identity
@@ -64,6 +65,7 @@ def test_slurm_gets_the_node_back_or_the_report_says_why_not(monkeypatch, shown,
         return Result(list(argv), 0, f"State={text}" if "node" in argv else "", "")
 
     monkeypatch.setattr(slurm, "run", answer)
+    monkeypatch.setattr(scontrol, "run", answer)
     monkeypatch.setattr(state, "read", lambda: {"slurm_was_drained": False})
     said = str(slurm.resume()) + "\n".join(ran)
     assert [words for words in ("restart slurmd", "RESUME", "upgrade-left-drained") if words in said] == expected

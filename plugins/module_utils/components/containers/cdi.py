@@ -53,7 +53,20 @@ def describe(host: Host, path: str, text: str) -> Optional[Dict[str, Any]]:
         "driver": driver.group(1) if driver else None,
         "devices": _values(text, "name"),
         "missing": sorted({name for name in files if not host.exists(name)})[:20],
+        "renumbered": _renumbered(host, text),
     }
+
+
+def _renumbered(host: Host, text: str) -> List[str]:
+    """nvidia-uvm gets its major number anew each time that it loads, and a container would get another device."""
+    lines = set()
+    for entry in re.split(r"(?m)^\s*- |[{}]", text):
+        majors = _values(entry, "major") if "major" in entry else []
+        path = (_values(entry, "hostPath") or _values(entry, "path") or [""])[0] if majors else ""
+        real = host.device_major(path) if path else None
+        if real is not None and majors[0] != str(real):
+            lines.add("{0} has the major number {1}, and the spec gives {2}.".format(path, real, majors[0]))
+    return sorted(lines)[:20]
 
 
 def readers_on(engines: Engines, readers: Readers) -> Dict[str, str]:

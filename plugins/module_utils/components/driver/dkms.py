@@ -11,7 +11,7 @@ from ...core.deleting import delete
 from ...core.files import locked, read_text
 from ...core.findings import Problem
 from ...system import boot, installer_log
-from . import loading
+from .places import DRIVER_LOCK
 
 TREE = "/var/lib/dkms"
 
@@ -72,7 +72,7 @@ def ensure_built(
     kernels = boot.kernels_to_build_for() if kernels is None else kernels
     missing = [release for release in kernels if version and _version_on_disk(release) != version]
     if version and missing and not check_mode:
-        with locked(loading.DRIVER_LOCK, timeout):
+        with locked(DRIVER_LOCK, timeout):
             for release in missing:
                 build(version, release, timeout)
     diff = {"prepared": "".join("deleted: {0}\n".format(folder) for folder in removed)}

@@ -9,14 +9,12 @@ from typing import Any, Dict, Optional
 from ...core.typed import TypedDict
 from ...gpu import smi
 from ...gpu.models import model_of
-from ...system import packages, pci, processes
+from ...gpu.rules.board import WAITING
+from ...system import packages, pci, processes, switches
 from ...system.host import Host
 
-PROGRAM = "nv-fabricmanager"
 PACKAGE = re.compile(r"nvidia-fabric-?manager(?:-\d+)?$")
 IMEX_PACKAGE = re.compile(r"nvidia-imex(?:-\d+)?$")
-SETTINGS = "/usr/share/nvidia/nvswitch/fabricmanager.cfg"
-WAITING = ("In Progress", "Not Started")
 REGISTER_SECONDS = 240
 _VERSION = re.compile(r"\d{3}(?:\.\d+)+")
 
@@ -38,25 +36,19 @@ class Imex(TypedDict):
 
 
 def collect(host: Host) -> Dict[str, Any]:
-    on_pci = not all(map(pci.is_for_a_guest, pci.switches(host)))
     needs_nvlsm = _has_managed_switch(host)
-    present = on_pci or needs_nvlsm or bool(host.names_in("/proc/driver/nvidia-nvswitch/devices"))
-    switches = {"present": present, "needs_nvlsm": needs_nvlsm}
-    return {"nvswitch": switches, "fabric_manager": _fabric_manager(host), "imex": _imex(host)}
+    found = {"present": switches.on_the_bus(host) or needs_nvlsm, "needs_nvlsm": needs_nvlsm}
+    return {"nvswitch": found, "fabric_manager": _fabric_manager(host), "imex": _imex(host)}
 
 
 def wait_until_registered(seconds: float = REGISTER_SECONDS) -> None:
     """The GPUs join the fabric some time after the service has started. If they never do, the examination says so."""
     deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline and not _is_shared(Host()):
+    while time.monotonic() < deadline and not switches.are_shared(Host()):
         gpus = (smi.query(Host())["report"] or {}).get("gpus", ())
         if not any(gpu["fabric_state"] in WAITING for gpu in gpus):
             return
         time.sleep(2)
-
-
-def _is_shared(host: Host) -> bool:
-    return bool(re.search(r"^\s*FABRIC_MODE\s*=\s*[12]", host.read(SETTINGS) or "", re.M))
 
 
 def _imex(host: Host) -> Optional[Imex]:
@@ -81,11 +73,11 @@ def _has_managed_switch(host: Host) -> bool:
 
 
 def _fabric_manager(host: Host) -> Optional[FabricManager]:
-    program = host.which(PROGRAM)
+    program = host.which(switches.MANAGER)
     said = host.run([program, "--version"]).stdout if program else ""
     packaged = [version for name, version in packages.database(host).versions.items() if PACKAGE.match(name)]
-    active = processes.is_running(host, PROGRAM)
+    active = processes.is_running(host, switches.MANAGER)
     if not (program or packaged or active):
         return None
     version = _VERSION.search(" ".join([said] + packaged))
-    return {"version": version.group() if version else None, "active": active, "shared": _is_shared(host)}
+    return {"version": version.group() if version else None, "active": active, "shared": switches.are_shared(host)}

@@ -10,7 +10,7 @@ from typing import Any, Dict, Iterable, List, Optional
 
 from ...core.commands import require, run, which
 from ...core.deleting import delete
-from ...core.files import read_text, write_atomically
+from ...core.files import locked, read_text, write_atomically
 from ...core.findings import Problem
 from ...core.services import dependants, is_active
 from ...system import processes
@@ -19,14 +19,13 @@ from ...system.processes import DAEMONS, other_holders
 from . import facts as driver_facts
 from . import gpu_settings, guests
 from .facts import Driver
+from .places import SUSPENDED, WATCH_FOLDER, WATCH_LOCK
 
 RIVAL_MODULES = ("nouveau", "nova", "nova_core", "nova_drm")
 # What an installer brings. Any other module that sits on these is a guest, such as nvidia_fs or gdrdrv.
 OWN_MODULES = ("nvidia", "nvidia_modeset", "nvidia_drm", "nvidia_uvm", "nvidia_peermem", "nvidia_vgpu_vfio")
-DRIVER_LOCK = "/run/gpufleet/driver.lock"
-# In memory, like all that it describes: a reboot ends both.
-SUSPENDED = "/run/gpufleet/suspended.json"
 LOAD_TIMEOUT = 300
+WATCH_SECONDS = 60
 
 
 def observe() -> Driver:
@@ -89,6 +88,7 @@ def unload(facts: Driver) -> Optional[List[str]]:
     daemons = [unit for unit in DAEMONS if is_active(unit)]
     stopped = daemons + dependants(daemons)
     _suspend(loaded, stopped, facts["smi"]["status"] == "ok")
+    _wait_for_the_watch()
     for unit in daemons:
         require(run(["systemctl", "stop", unit], LOAD_TIMEOUT))
     for name in loaded:
@@ -96,6 +96,13 @@ def unload(facts: Driver) -> Optional[List[str]]:
             resume_after_failure()
             return None
     return stopped
+
+
+def _wait_for_the_watch() -> None:
+    """No further check opens the driver once it is suspended. If one is stuck in it, rmmod will say so."""
+    if os.path.isdir(WATCH_FOLDER):
+        with contextlib.suppress(Problem), locked(os.path.join(WATCH_FOLDER, WATCH_LOCK), WATCH_SECONDS):
+            pass
 
 
 def _suspend(modules: List[str], units: List[str], answers: bool) -> None:

@@ -15,6 +15,7 @@ from ...core.versions import at_least
 from ...system import installer_log
 from . import dkms, loading
 from .facts import Driver
+from .places import DRIVER_LOCK
 
 LOG = "/var/log/nvidia-installer.log"
 RECORD = "/var/lib/nvidia/log"
@@ -72,7 +73,7 @@ def install(request: Request, force: bool, changes: Changes) -> Dict[str, Any]:
     if changes.check_mode:
         return {"changed": force or bool(shortcomings(loading.observe(), *wanted))}
     # An installer outlives a killed controller and keeps the lock, so the next run waits and then looks again.
-    with locked(loading.DRIVER_LOCK, request.timeout) as lock:
+    with locked(DRIVER_LOCK, request.timeout) as lock:
         facts = loading.observe()
         if not force and not shortcomings(facts, *wanted):
             return {"changed": False}
@@ -92,7 +93,7 @@ def uninstall(check_mode: bool, timeout: int) -> Dict[str, Any]:
     """The uninstaller exits 0 whatever happened, so its record has to be gone afterwards."""
     if check_mode or not os.path.exists(RECORD):
         return {"changed": os.path.exists(RECORD)}
-    with locked(loading.DRIVER_LOCK, timeout) as lock:
+    with locked(DRIVER_LOCK, timeout) as lock:
         loading.unload_or_refuse(loading.observe())
         result = require(run([UNINSTALLER, "--silent"], timeout, pass_fds=[lock]), "driver-install-failed")
         if os.path.exists(RECORD):

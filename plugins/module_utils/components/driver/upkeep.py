@@ -10,7 +10,7 @@ from ...core.typed import TypedDict
 from ...system import kernel
 from ...system.host import Host
 from . import persistence
-from .loading import SUSPENDED
+from .places import SUSPENDED
 
 BLACKLIST = "/etc/modprobe.d/gpufleet-nouveau.conf"
 FILES = (

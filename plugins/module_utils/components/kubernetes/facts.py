@@ -68,15 +68,13 @@ class Kubernetes(TypedDict):
 
 
 def collect(host: Host) -> Dict[str, Kubernetes]:
-    distribution, certificate = next(
-        ((name, path) for name, sign, path in MEMBERSHIP if host.exists(sign)), (None, KUBELET_CERTIFICATE)
-    )
+    distribution = next((name for name, sign, _certificate in MEMBERSHIP if host.exists(sign)), None)
     if distribution and os.path.isdir(host.path(POD_LOGS)) and not os.access(host.path(POD_LOGS), os.R_OK):
         host.could_not_check("kubernetes.device_plugin", "Only root can read the pods' logs.")
     return {
         "kubernetes": {
             "distribution": distribution,
-            "node_name": _node_name(host.read(certificate)),
+            "node_name": member_name(host),
             "control_plane": host.exists(ADMIN_KUBECONFIG),
             # kubeadm's last phase points the kubelet at its rotating certificate.
             "finalized": KUBELET_CERTIFICATE in (host.read(KUBELET_KUBECONFIG) or ""),
@@ -95,6 +93,11 @@ def collect(host: Host) -> Dict[str, Kubernetes]:
             "device_plugin": _device_plugin(host) if distribution else None,
         }
     }
+
+
+def member_name(host: Host) -> Optional[str]:
+    certificate = next((path for _name, sign, path in MEMBERSHIP if host.exists(sign)), KUBELET_CERTIFICATE)
+    return _node_name(host.read(certificate))
 
 
 def certificate_digest(pem: Optional[str]) -> Optional[str]:

@@ -94,7 +94,7 @@ def _staleness(spec: Facts, node: Node) -> list[str]:
     library = node.driver["library_version"]
     if spec["driver"] and library and spec["driver"] != library:
         return [f"It is for driver {spec['driver']}, and the libraries are {library}."]
-    lines = [f"{path} does not exist." for path in spec["missing"]]
+    lines = [f"{path} does not exist." for path in spec["missing"]] + spec.get("renumbered", [])
     named = {name for name in spec["devices"] if name.startswith(("GPU-", "MIG-"))}
     units = [unit for gpu in node.usable_gpus for unit in (gpu["mig_devices"] if gpu.get("mig_enabled") else [gpu])]
     present = {unit["uuid"] for unit in units}
@@ -133,8 +133,9 @@ def _unregistered(docker: Facts, toolkit: InstalledToolkit) -> Iterator[Finding]
         message = f"{docker['config']} names the nvidia runtime, but Docker has not been restarted since."
         yield finding("runtime-not-registered", message, evidence)
     elif toolkit["hook"]:
-        message = "Docker has no nvidia runtime. --gpus works only if Docker started after the toolkit came."
-        yield finding("runtime-not-registered", message, evidence, severity="warning")
+        message = "Docker has no nvidia runtime, so containers get GPUs through --gpus alone."
+        fix = "Nothing, if that is all you use. If --gpus fails, restart Docker: it looks for the toolkit as it starts."
+        yield finding("runtime-not-registered", message, evidence, fix, "info")
     elif not (live.get("cdi") and toolkit["version"]):
         yield finding("runtime-not-registered", "NVIDIA's container toolkit is not installed.", evidence)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ....module_utils.core.findings import Finding, Problem, finding
 from ....module_utils.core.versions import at_least, belongs_to, leading, version_key
+from ....module_utils.gpu.rules.board import uses_compat
 from ...core.catalog import Catalog
 from ...core.evidence import driver_answers
 from ...core.node import Node
@@ -52,12 +53,7 @@ def _cudnn_for_gpus(node: Node) -> Iterator[Finding]:
 
 def _driver_for_toolkit(node: Node, catalog: Catalog) -> Iterator[Finding]:
     driver, toolkit = node.driver["loaded_version"], node.cuda["default"]
-    library = node.driver["cuda_library_path"] or ""
-    if "/compat/" in library and not library.endswith(f".so.{driver}"):
-        if any(gpu["brand"] in ("GeForce", "Titan") for gpu in node.usable_gpus):
-            message = "CUDA's forward compatibility library is in use, and fails on GeForce cards with error 804."
-            fix = "Take the compat folder off the loader's path, and use a driver that is new enough."
-            yield finding("driver-too-old-for-cuda", message, [library], fix)
+    if uses_compat(node.driver["cuda_library_path"], driver):
         return
     if not toolkit or not driver or at_least(node.driver["max_cuda"] or "0", leading(toolkit, 2)):
         return

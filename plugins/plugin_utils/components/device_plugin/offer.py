@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....module_utils.core.findings import Problem
-from ....module_utils.gpu.gpus import Gpu
+from ....module_utils.gpu.signals import Gpu
 from ...core.node import Node
 from ...core.settings import Settings
 

@@ -2,29 +2,30 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """What keeps each GPU from working. A GPU gets one cause, the earliest in the chain from the bus to the firmware."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
 from .....module_utils.core.findings import Finding, finding
-from .....module_utils.gpu.gpus import Gpu
 from .....module_utils.gpu.models import model_of
 from .....module_utils.gpu.ours import CONSOLE, IGNORED, normal_name
+from .....module_utils.gpu.rules import card, xids
+from .....module_utils.gpu.rules.scene import label
+from .....module_utils.gpu.signals import Gpu
 from .....module_utils.system.pci import is_for_a_guest
 from ....core.catalog import Catalog
-from ....core.evidence import label, logged, said_by_smi
+from ....core.evidence import logged, said_by_smi, scene_of
 from ....core.node import Node
 from ....core.settings import Settings
 from ....planner.gpu_limits import model
-from . import xids
 
 
 def missing(node: Node, settings: Settings) -> Iterator[Finding]:
     """GPUs that have left the bus altogether, so that only the log, nvidia-smi or the inventory knows of them."""
-    present = {gpu["pci_address"] for gpu in node.gpus}
-    named = {event["pci_address"] for event in logged(node, "off-bus") + xids.of_kind(node, "gpu-off-bus")}
+    scene, present = scene_of(node), {gpu["pci_address"] for gpu in node.gpus}
+    named = {event["pci_address"] for event in logged(node, "off-bus") + xids.of_kind(scene, xids.OFF_BUS)}
     gone = sorted((named | set(node.driver["smi"]["lost"])) - present - set(map(normal_name, node.ignored)))
     for address in gone:
-        yield finding("gpu-off-bus", f"The GPU at {address} has fallen off the bus.", _signs_of_loss(node, address))
+        signs = card.signs_of_loss(scene, address) + _called_lost(node, address)
+        yield scene.named(finding("gpu-off-bus", f"The GPU at {address} has fallen off the bus.", signs), address)
     expected = settings.get("gpufleet_expected_gpus")
     if expected and not node.is_control_plane_only and len(present) + len(gone) < expected:
         message = f"gpufleet_expected_gpus is {expected}, but the PCI bus has {len(present)}."
@@ -41,12 +42,8 @@ def left_out(node: Node) -> Iterator[Finding]:
 def unreachable(node: Node, gpu: Gpu) -> Finding | None:
     """Causes that no driver of NVIDIA's could get past."""
     address = gpu["pci_address"]
-    signs = ["Its PCI configuration space reads as all ones."] if gpu["on_bus"] is False else []
-    # A GPU that answers now has come back since the log complained of it.
-    if not gpu["answers"] or xids.of_kind(node, "gpu-off-bus", address):
-        signs += _signs_of_loss(node, address)
-    if signs:
-        return finding("gpu-off-bus", f"{label(gpu)} has fallen off the bus.", signs)
+    if lost := card.off_bus(scene_of(node), gpu, _called_lost(node, address)):
+        return lost
     if gpu["bound_driver"] is None and (events := logged(node, "bar-unassigned", address)):
         return finding("pci-bar-unassigned", f"{label(gpu)} was given no address space.", [events[0]["text"]])
     return _held_by_another(node, gpu)
@@ -80,9 +77,8 @@ def misfit(node: Node, gpu: Gpu, catalog: Catalog) -> Finding | None:
 def not_started(node: Node, gpu: Gpu, could_be_asked: bool) -> Finding | None:
     """For a GPU that the loaded driver should be able to run."""
     address = gpu["pci_address"]
-    if timeouts := xids.of_kind(node, "gpu-init-failed", address):
-        message = f"The firmware of {label(gpu)} stopped answering, and the GPU needs a reset."
-        return finding("gpu-init-failed", message, map(xids.quoted, timeouts))
+    if stopped := card.firmware(scene_of(node), gpu):
+        return stopped
     # When the libraries keep nvidia-smi from trying, an old complaint in the log proves nothing.
     if gpu["answers"] or not node.driver["loaded_version"] or not could_be_asked:
         return None
@@ -101,46 +97,10 @@ def not_started(node: Node, gpu: Gpu, could_be_asked: bool) -> Finding | None:
     return None
 
 
-def wear(node: Node, gpu: Gpu) -> Iterator[Finding]:
-    """Faults of a GPU that has started."""
-    health: Mapping[str, Any] = gpu["health"] or {}
-    faults = [xids.quoted(event) for event in xids.of_kind(node, "gpu-hardware-fault", gpu["pci_address"])]
-    if health.get("recovery_action"):
-        faults.append(f"The driver asks for this recovery action: {health['recovery_action']}")
-    if health.get("repair_failed"):
-        faults.append("A bad row of memory could not be remapped.")
-    if health.get("sram_threshold_exceeded"):
-        faults.append("Uncorrectable SRAM errors have passed NVIDIA's limit.")
-    doubts = [line for line in said_by_smi(node) if "infoROM" in line and gpu["pci_address"] in line.lower()]
-    if health.get("repair_pending"):
-        doubts.append("Bad memory is set aside only at the next reset.")
-    if health.get("uncorrectable_errors"):
-        doubts.append(f"Uncorrectable ECC errors since the driver loaded: {health['uncorrectable_errors']}")
-    if faults:
-        yield finding("gpu-hardware-fault", f"{label(gpu)} has a fault that needs a reset or repair.", faults + doubts)
-    elif doubts:
-        yield finding("gpu-hardware-fault", f"{label(gpu)} works, but shows damage.", doubts, severity="warning")
-    else:
-        yield from xids.harmless(node, gpu)
-    yield from _narrow_link(gpu)
-
-
-def _narrow_link(gpu: Gpu) -> Iterator[Finding]:
-    link: Mapping[str, Any] = gpu["link"] or {}
-    # Grace Hopper and its successors reach the processor over NVLink, and keep one PCIe lane for set-up.
-    beside_grace = any(family in (gpu["name"] or "") for family in ("GH200", "GB200", "GB300", "GB10"))
-    if link.get("width") and link.get("max_width") and link["width"] < link["max_width"] and not beside_grace:
-        yield finding("pcie-link-narrow", f"{label(gpu)} runs on {link['width']} of {link['max_width']} PCIe lanes.")
-
-
-def _signs_of_loss(node: Node, address: str) -> list[str]:
-    signs = [xids.quoted(event) for event in xids.of_kind(node, "gpu-off-bus", address)]
-    signs += [event["text"] for event in logged(node, "off-bus", address)]
-    # nvidia-smi says the same of a GPU whose firmware failed, and then the log knows better.
-    failed = logged(node, "init-failed", address) or xids.of_kind(node, "gpu-init-failed", address)
-    if address in node.driver["smi"]["lost"] and (signs or not failed):
-        signs += [line for line in said_by_smi(node) if address in line.lower()] or ["nvidia-smi: GPU is lost"]
-    return signs
+def _called_lost(node: Node, address: str) -> list[str]:
+    if address not in node.driver["smi"]["lost"]:
+        return []
+    return [line for line in said_by_smi(node) if address in line.lower()] or ["nvidia-smi: GPU is lost"]
 
 
 def _held_by_another(node: Node, gpu: Gpu) -> Finding | None:
