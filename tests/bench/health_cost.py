@@ -23,7 +23,8 @@ MEASURE = """
 import json, os, resource, subprocess, sys, time
 started = time.monotonic()
 said = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, text=True).stdout
-print(json.dumps([time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6, said]))
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024 / 1e6
+print(json.dumps([time.monotonic() - started, peak, said]))
 """
 LOAD = f"""
 import sys, time, torch

@@ -58,7 +58,7 @@ def test_the_same_fault_everywhere_drains_no_more_than_the_limit(nodes):
     for node in nodes.values():
         node.run("nvidia-smi --gpu-reset")
         assert check(node)["status"] == "fit"
-    assert head.output("sinfo --noheader --format='%T %D'") == "idle 5"
+    head.wait_for("sinfo --noheader --format='%T %D' | grep -qx 'idle 5'", timeout=120)
 
 
 def test_another_admins_drain_is_neither_overwritten_nor_lifted(nodes):

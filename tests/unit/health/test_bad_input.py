@@ -142,7 +142,8 @@ def test_damaged_settings_only_record(watched):
 
 def test_a_hung_driver_is_unknown_at_first_and_then_one_fault(watched):
     node = watched(timeout=1)
-    node.check()
+    node.xid(95)
+    assert node.says(17) == ["fit"]
     node.hangs = True
     unknown(node, "NVML did not answer within 1 s")
     assert node.says(2) == ["unfit", "error gpu-init-failed"]

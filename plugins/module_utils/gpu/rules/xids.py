@@ -81,11 +81,15 @@ def action_for(event: Event) -> Optional[str]:
 
 def of_kind(scene: Scene, kind: str, address: Optional[str] = None) -> List[Event]:
     """The Xids that call for that finding, less those of GPUs that have recovered since."""
-    working = {gpu["pci_address"] for gpu in scene.gpus if gpu["answers"]}
+    # A driver that hangs says nothing against a GPU that it holds.
+    working = {
+        gpu["pci_address"] for gpu in scene.gpus if gpu["answers"] is not False and gpu["bound_driver"] == "nvidia"
+    }
     return [
         event
         for event in scene.logged("xid", address)
-        if action_for(event) == kind and not (event["cleared"] and event["pci_address"] in working)
+        if action_for(event) == kind
+        and not (event.get("proved") or (event["cleared"] and event["pci_address"] in working))
     ]
 
 
