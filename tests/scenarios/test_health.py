@@ -99,8 +99,6 @@ def test_a_hung_driver_leaves_no_process_behind(lab, node):
 def test_uninstall_takes_it_away_under_a_job_and_keeps_the_records(lab, node):
     node.hold_gpu()
     run = lab.playbook("playbooks/uninstall.yml", ON | {"gpufleet_allow_uninstall": True})
-    assert run.rc == 0, run
-    left = node.output(
-        "find /etc /usr/local /var/lib /run -path '*gpufleet*' -type f -not -path '/run/labgpu/*'"
-    ).split()
+    assert run.rc == 0 and "gpu-hardware-fault" not in run.findings("n1"), run
+    left = node.output("find /etc /usr/local /var/lib -path '*gpufleet*' -type f").split()
     assert left and [path for path in left if not path.startswith("/var/lib/gpufleet/health/")] == []

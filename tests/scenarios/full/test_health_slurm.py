@@ -78,8 +78,12 @@ def test_a_node_that_a_reboot_has_mended_returns_also_if_slurm_set_it_down(nodes
     node = nodes["n5"]
     xid(node, 79)
     check(node)
-    node.run("systemctl enable munge slurmd")
+    node.write("/etc/modules-load.d/uvm.conf", "nvidia-uvm\n")
+    # A container's uptime is the machine's, so slurmd has to be told of the reboot.
+    node.write("/etc/default/slurmd", "SLURMD_OPTIONS=-b\n")
+    node.run("systemctl enable munge slurmd; sleep 2")
     node.reboot()
+    node.wait_for("scontrol show node n5 | grep -q State=DOWN", timeout=25)
     wait_for(node, "idle none")
 
 

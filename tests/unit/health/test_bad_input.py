@@ -4,6 +4,8 @@ import errno
 import fcntl
 import json
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.components.driver import places
@@ -195,3 +197,15 @@ def test_no_content_is_believed_without_its_checksum(tmp_path_factory, content):
     path.write_bytes(content)
     with pytest.raises(store.Unusable):
         store.read(str(path))
+
+
+def test_the_files_of_format_1_still_hold_their_fault(watched):
+    """Never make the folder anew to have this pass."""
+    node = watched()
+    shutil.copytree(Path(__file__).parents[1] / "release/format_1/node/health", node.path(FOLDERS.state))
+    node.moment = node.moment._replace(time=node.moment.time + 3600, boot="later")
+    verdict = node.check()
+    assert verdict["unknown"] == [] and [item["id"] for item in verdict["faults"]] == [
+        "gpu-hardware-fault",
+        "gpu-keeps-failing",
+    ]

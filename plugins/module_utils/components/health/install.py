@@ -79,9 +79,8 @@ def install(archive: bytes, wanted: Settings, known: List[CardRecord], check_mod
 
 
 def withdraw() -> None:
-    """The cards' records stay. A file of metrics would go on saying that the last check is long ago."""
+    """The records stay, as does the last verdict until the next boot. The metrics would raise an alert for ever."""
     delete(_metrics_file())
-    delete(Folders().run)
 
 
 def _metrics_file() -> str:
