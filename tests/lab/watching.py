@@ -14,9 +14,17 @@ def check(node, options=""):
     return verdict
 
 
-def check_at_once(nodes):
+def check_at_once(nodes, counter):
+    """The program that counts the drained nodes is slowed, so that every node's count is old by the time it acts."""
+    slowed = f"/usr/local/sbin/{counter}"
+    for node in nodes:
+        real = node.output(f"command -v {counter}")
+        node.write(slowed, f'#!/bin/sh\n{real} "$@"\nstatus=$?\nsleep 1\nexit $status\n', "755")
     with ThreadPoolExecutor(len(nodes)) as pool:
-        return list(pool.map(check, nodes))
+        verdicts = list(pool.map(check, nodes))
+    for node in nodes:
+        node.run(f"rm {slowed}")
+    return verdicts
 
 
 def xid(node, code):

@@ -46,7 +46,7 @@ def test_the_same_fault_everywhere_cordons_no_more_than_the_limit(lab, cluster):
         node.run(f"systemctl stop {TIMER}")
         uncontained_error(node)
     for _round in range(2):
-        assert sorted(item["schedulers"]["kubernetes"] for item in check_at_once(nodes)) == [
+        assert sorted(item["schedulers"]["kubernetes"] for item in check_at_once(nodes, "kubectl")) == [
             "drained",
             "limit",
             "limit",

@@ -50,7 +50,7 @@ def test_the_same_fault_everywhere_drains_no_more_than_the_limit(nodes):
         node.run(f"systemctl stop {TIMER}")
         uncontained_error(node)
     for _round in range(2):
-        outcomes = [verdict["schedulers"]["slurm"] for verdict in check_at_once(list(nodes.values()))]
+        outcomes = [verdict["schedulers"]["slurm"] for verdict in check_at_once(list(nodes.values()), "sinfo")]
         assert sorted(outcomes) == ["drained"] * 2 + ["limit"] * 3
     head = nodes["head"]
     assert len(head.output("sinfo --noheader --Node --states=drain --format=%N").split()) == 2

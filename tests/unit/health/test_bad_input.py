@@ -96,6 +96,15 @@ def test_a_clock_that_jumps(watched, step):
     assert node.says() == ["fit"]
 
 
+def test_a_check_that_doubts_its_own_memory_leaves_the_drain_to_the_next(watched):
+    node = watched()
+    node.check()
+    node.xid(95)
+    node.write(STATE, "{")
+    assert node.check()["status"] == "unfit" and node.scheduler.reason is None
+    assert node.check()["status"] == "unfit" and node.scheduler.reason
+
+
 def test_a_jump_of_the_clock_is_no_quiet_time(watched):
     node = watched()
     node.xid(74)
