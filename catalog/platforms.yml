@@ -12,6 +12,7 @@ families:
     kernel_packages: ["linux-image-{release}", "linux-headers-{release}"]
     archive_packages: [tar, xz-utils]
     nvlink5_packages: [libibumad3, infiniband-diags]
+    rdma_packages: [rdma-core, libibverbs1, ibverbs-providers]
     # Where a distribution has this package, it holds the InfiniBand modules. Cloud images come without it.
     extra_modules: linux-modules-extra-{release}
     signing: &signing {key: /var/lib/gpufleet/signing/mok.key, certificate: /var/lib/gpufleet/signing/mok.der}
@@ -25,6 +26,7 @@ families:
     kernel_packages: ["kernel-{release}", "kernel-devel-{release}"]
     archive_packages: [tar, xz]
     nvlink5_packages: [libibumad, infiniband-diags]
+    rdma_packages: [rdma-core, libibverbs]
     extra_modules: kernel-modules-extra-{release}
     signing: *signing
 

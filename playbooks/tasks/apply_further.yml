@@ -64,6 +64,14 @@
   when: "'jupyter' in gpufleet_plan.roles"
   tags: [jupyter]
 
+- name: Get ready for RDMA
+  ansible.builtin.include_role:
+    name: gpufleet.stack.rdma
+    rolespec_validate: false
+    apply: {tags: [always]}
+  when: "'rdma' in gpufleet_plan.roles"
+  tags: [rdma]
+
 - name: Keep watch on the GPUs
   ansible.builtin.include_role:
     name: gpufleet.stack.health

@@ -4,9 +4,12 @@
 
 from typing import Any
 
+from ansible.utils.display import Display
+
+from ..module_utils.core.text import one_line
 from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.core.purpose import Purpose
-from ..plugin_utils.report import folder, play, terminal
+from ..plugin_utils.report import folder, play, sheet, terminal
 from ..plugin_utils.report.verdict import fails_the_run
 from ..plugin_utils.workflows.inventory_update import InventoryUpdate
 
@@ -35,6 +38,11 @@ class ActionModule(Action):
         fleet = folder.publish(path, records, options["findings_url"], note=inventory.note)
         terminal.show(terminal.render(fleet, hosts, path, inventory.finish()))
         nodes = fleet["nodes"]
+        if accepted := [host for host in hosts if host in nodes and nodes[host]["in_acceptance"]]:
+            passed = sum(sheet.passes(nodes[host]) for host in accepted)
+            Display().display(
+                one_line(f"Acceptance: {passed} of {len(accepted)} passed. Sheets: {path / sheet.FOLDER}")
+            )
         errors = {host: fails_the_run(nodes[host]) if host in nodes else ["node-file-damaged"] for host in hosts}
         errors = {host: ids for host, ids in errors.items() if ids}
         play.note_failed(errors)

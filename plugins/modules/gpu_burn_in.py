@@ -5,8 +5,9 @@ DOCUMENTATION = r"""
 module: gpu_burn_in
 short_description: Load every idle GPU, and test its arithmetic, memory and links
 description:
-  - Runs sustained arithmetic, a memory pattern test, and copies within each GPU, to the host and to its peers.
-    Every result is checked. It needs no CUDA toolkit.
+  - Runs sustained arithmetic, on the tensor cores where there are any. Then come a memory pattern test, and copies
+    within each GPU, to the host and to its peers. Every result is checked.
+  - It needs no CUDA toolkit.
   - Then reports new Xids, new ECC errors, slowdowns, and GPUs that are well below the others of their model.
   - A GPU that someone else is using is reported as V(busy) and left alone. A job that starts during the burn-in
     finds little free memory, so drain the node first.
@@ -53,6 +54,19 @@ proofs:
     subject:
       description: The UUID of the GPU or MIG instance.
       type: str
+    tensor_tflops:
+      description: The tensor cores' checked rate when warm, with operands that stay on the chip.
+      type: float
+    tensor_kernel:
+      description: The instruction and the type, such as V(wgmma bf16).
+      type: str
+    power_w:
+      description: The power drawn in the load's second half.
+      type: float
+    samples:
+      description: Up to 80 lists of seconds, watts, MHz and degrees Celsius.
+      type: list
+      elements: list
     arithmetic_gflops:
       description: The single-precision rate when warm.
       type: float

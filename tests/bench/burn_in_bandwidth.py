@@ -4,7 +4,7 @@ import sys
 
 from real_gpu import require_gpu, run_module, skip
 
-TARGET = 0.9
+TARGET = 0.99
 # PyTorch gets the size that suits it best.
 SIZES_GIB = (1, 2, 4)
 ROUNDS, COPIES = 5, 10

@@ -12,6 +12,8 @@ BENCHMARKS = (
     "module_time",
     "burn_in_bandwidth",
     "health_cost",
+    "tensor_burn_in",
+    "nccl_rate",
 )
 OUTCOMES = {0: "met", 77: "NOT RUN"}
 

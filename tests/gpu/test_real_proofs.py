@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import bench as tools
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import probe, workloads
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.burn_in import burn_in
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.check import check
@@ -79,7 +80,7 @@ def test_a_peer_copy_between_two_contexts_of_one_gpu(uuids):
     """With one GPU this is as near as a test comes to a peer copy."""
 
     def copy(cuda):
-        bench, pattern = workloads.Bench(cuda), workloads.Pattern(workloads.STRIDE, 5)
+        bench, pattern = tools.Bench(cuda), tools.Pattern(tools.STRIDE, 5)
         source = bench.allocate(workloads.LINK_BYTES)
         bench.fill(source, pattern)
         cuda.note(rate=workloads._peer_copy(bench, cuda.device(0), source, pattern, "peer"))

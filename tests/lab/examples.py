@@ -22,6 +22,7 @@ NEEDS = {
     "builds": "openmpi_default training_environment horovod_check",
     "tensorflow on a gpu": "tensorflow_check",
     "jupyter": "jupyter_service",
+    "an acceptance": "acceptance nccl_round acceptance_test rdma_runtime",
     "a watch": "health_watch",
     "a release": "add_release",
     "to fail": "refuse",

@@ -51,3 +51,17 @@ def gpu(node, index, wanted):
     if unknown := set(overrides) - set(state):
         raise TypeError(f"a GPU has no {sorted(unknown)}")
     return {**state, **overrides}
+
+
+def port(index, wanted):
+    """An InfiniBand port. `carries` is what NCCL gets through it, in Gb/s, if that is less than its rate."""
+    state = {
+        "name": f"mlx5_{index}",
+        "address": f"0000:{0x9A + index:02x}:00.0",
+        "up": True,
+        "rate": 400,
+        "carries": None,
+    }
+    if unknown := set(wanted) - set(state):
+        raise TypeError(f"a port has no {sorted(unknown)}")
+    return {**state, **wanted}

@@ -60,6 +60,7 @@ class Kernel:
             f"/boot/config-{self.release}": self.config,
             f"/boot/System.map-{self.release}": "",
             f"{modules}/kernel/drivers/gpu/drm/nouveau/nouveau.ko": self._module("nouveau"),
+            f"{modules}/kernel/drivers/infiniband/core/ib_uverbs.ko": self._module("ib_uverbs"),
             f"{modules}/modules.builtin": "".join(f"kernel/{name}.ko\n" for name in BUILT_IN),
             f"{modules}/modules.builtin.modinfo": "",
             f"{modules}/modules.order": "",

@@ -35,6 +35,7 @@ class Node(Machine):
         headers="installed",
         nouveau=None,
         nvswitches=0,
+        ports=(),
         secure_boot=False,
         noexec_tmp=False,
         isolated=False,
@@ -58,6 +59,8 @@ class Node(Machine):
         state = {
             "gpus": [hardware.gpu(name, index, wanted) for index, wanted in enumerate(gpus)],
             "nvswitches": nvswitches,
+            "ports": [hardware.port(index, wanted) for index, wanted in enumerate(ports)],
+            "nccl_fault": None,
             "nouveau": nouveau,
             "secure_boot": secure_boot,
             "noexec_tmp": noexec_tmp,

@@ -61,6 +61,9 @@ def drafts():
         "docker, diagnosed": planned(with_docker(), "doctor", gpufleet_components=["containers"], cuda_version="12.4"),
         "broken": planned(mismatched(), "doctor"),
         "in a cluster": planned(node_of(driver=OLD, files={"/var/lib/kubelet/kubeconfig": ""}), "doctor"),
+        "rdma": planned(
+            node_of(files={"/sys/class/infiniband/mlx5_0/ports/1/state": "4: ACTIVE"}), gpufleet_components=["rdma"]
+        ),
         "refused": planned(node_of(), nvidia_driver_version="595"),
         "cuda refused": planned(working, gpufleet_components=EVERYTHING, cuda_version="13.0", **TRAINING),
         "uninstall": planned(ours, "uninstall", gpufleet_allow_uninstall=True, uninstall_components=["openmpi"]),

@@ -16,6 +16,7 @@ from ..components.health import facts as health
 from ..components.kubernetes import facts as kubernetes
 from ..components.kubernetes.facts import Kubernetes
 from ..components.openmpi.facts import Mpi
+from ..components.rdma import facts as rdma
 from ..core.typed import TypedDict
 from ..gpu import gpus
 from ..gpu.signals import Gpu
@@ -38,6 +39,7 @@ PARTS = {
     "containers": containers.collect,
     "kubernetes": kubernetes.collect,
     "training": training.collect,
+    "rdma": rdma.collect,
     "health": health.collect,
     "upgrade": upgrade.collect,
 }
@@ -71,6 +73,7 @@ class NodeFacts(machine.Machine):
     kubernetes: Kubernetes
     training: Training
     mpi: Optional[Mpi]
+    rdma: rdma.Rdma
     health: health.Watch
     upgrade: Optional[Unfinished]
     lease: Optional[Lease]

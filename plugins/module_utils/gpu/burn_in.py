@@ -5,6 +5,7 @@
 import functools
 import os
 import statistics
+import time
 from typing import Any, Callable, Dict, Iterator, List, Sequence, Set
 
 from ..core.findings import Finding, finding
@@ -18,6 +19,7 @@ from .survey import Survey, survey
 NAME = "burn-in"
 MAX_SECONDS = 86400
 RATES = {
+    "tensor_tflops": ("tensor cores", "TFLOP/s"),
     "arithmetic_gflops": ("arithmetic", "GFLOP/s"),
     "memory_gb_s": ("memory bandwidth", "GB/s"),
     "host_to_device_gb_s": ("host-to-device bandwidth", "GB/s"),
@@ -33,25 +35,33 @@ def burn_in(
     peer_percent: int,
     timeout: int,
     ignore_gpus: Sequence[str] = (),
+    progress: Callable[[str], None] = lambda _text: None,
 ) -> Dict[str, Any]:
     """A Host remembers what it has read, so each look at who is using the GPUs takes a new one."""
     require_range("seconds", seconds, 1, MAX_SECONDS)
     require_range("memory_percent", memory_percent, 1, 95)
     require_range("peer_percent", peer_percent, 0, 100)
     require_range("timeout", timeout, 1, MAX_TIMEOUT)
-    host = new_host()
+    started, host = time.monotonic(), new_host()
     found = survey(host, ignore_gpus)
     before = burn_in_health.read(host)
 
     load = functools.partial(
         workloads.stress, seconds=seconds, memory_percent=memory_percent, reference=kernels.reference()
     )
-    watch = functools.partial(burn_in_health.watch, new_host)
-    *records, watched = probe.on_each(load, found.devices, _whole_gpus_busy(found), seconds + timeout, [watch])
+    watch = functools.partial(burn_in_health.watch, new_host, started, progress)
+    limit = seconds * (1 + workloads.ARITHMETIC_SHARE) + timeout
+    *records, watched = probe.on_each(load, found.devices, _whole_gpus_busy(found), limit, [watch])
     undisturbed = _test_links(records, new_host, timeout)
 
     after = burn_in_health.read(new_host())
     for record in records:
+        if "loaded" in record:
+            samples = watched.get("samples", {}).get(found.addresses.get(record["uuid"], record["pci_address"]), [])
+            window = [moment - started for moment in record["loaded"]]
+            record["measured"] = dict(record.get("measured", {}), **burn_in_health.under_load(samples, *window))
+        if "tensor_skipped" in record.get("measured", ()):
+            host.could_not_check("tensor cores of " + label(record), record["measured"].pop("tensor_skipped"))
         if record["status"] == "passed":
             record["detail"] = _summary(record["measured"])
     results = account_for(found, records, NAME, os.path.exists(probe.UVM_DEVICE))

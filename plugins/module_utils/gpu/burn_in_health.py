@@ -2,15 +2,20 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """What the driver says of the GPUs before, during and after a burn-in."""
 
+import itertools
 import time
-from typing import Any, Callable, Dict, Iterable, Iterator, Mapping, NamedTuple, Optional, Set, Tuple
+from statistics import median_high
+from typing import Any, Callable, Dict, Iterable, Iterator, List, Mapping, NamedTuple, Optional, Set, Tuple
 
 from ..core.findings import Finding, finding
 from ..system.host import Host
 from . import gpus, kernel_log
 from .probe import Note
 
-SECONDS_BETWEEN_SAMPLES = 2
+SECONDS_BETWEEN_SAMPLES = 1
+MAX_SAMPLES = 80
+# Seconds since the start, watts, MHz and degrees.
+Sample = List[Optional[float]]
 # The other reasons for lowered clocks, such as the power limit, are normal under load.
 SLOWDOWNS = {"hw_slowdown", "sw_thermal_slowdown", "hw_thermal_slowdown", "hw_power_brake_slowdown"}
 ECC_SEVERITIES = {"correctable": "warning", "uncorrectable": "error"}
@@ -34,14 +39,42 @@ def read(host: Host) -> Reading:
     return Reading({gpu["pci_address"]: gpu for gpu in gpus.collect(host)}, None if events is None else xids)
 
 
-def watch(new_host: Callable[[], Host], note: Note) -> None:
-    """A job that notes every reason for lowered clocks that it has seen on each GPU, until it is ended."""
+def watch(new_host: Callable[[], Host], started: float, progress: Callable[[str], None], note: Note) -> None:
+    """A job that notes each GPU's samples, and every reason for lowered clocks that it has seen, until it is ended."""
     seen: Dict[str, Set[str]] = {}
-    while True:
-        for gpu in gpus.collect(new_host()):
+    samples: Dict[str, List[Sample]] = {}
+    every = 1
+    for turn in itertools.count():
+        found, second = gpus.collect(new_host()), round(time.monotonic() - started, 1)
+        for gpu in found:
             seen.setdefault(gpu["pci_address"], set()).update(gpu["slowdowns"])
-        note(slowdowns={address: sorted(reasons) for address, reasons in seen.items()})
+            if turn % every == 0:
+                samples.setdefault(gpu["pci_address"], []).append(
+                    [second, gpu["power_w"], gpu["clock_mhz"], gpu["temperature_c"]]
+                )
+        if any(len(own) > MAX_SAMPLES for own in samples.values()):
+            samples, every = {address: own[::2] for address, own in samples.items()}, 2 * every
+        note(slowdowns={address: sorted(reasons) for address, reasons in seen.items()}, samples=samples)
+        watts, heat = (
+            sum(gpu["power_w"] or 0 for gpu in found),
+            max((gpu["temperature_c"] or 0 for gpu in found), default=0),
+        )
+        progress(f"{second:.0f} s, {watts:.0f} W, up to {heat} °C")
         time.sleep(SECONDS_BETWEEN_SAMPLES)
+
+
+def under_load(samples: List[Sample], start: float, end: float) -> Dict[str, Any]:
+    """Medians of the load's second half, and the highest temperature."""
+    warm = [sample for sample in samples if (start + end) / 2 <= (sample[0] or 0) <= end]
+    found: Dict[str, Any] = {"seconds_to_load": round(start, 1), "samples": samples}
+    for name, column, own, summary in (
+        ("power_w", 1, warm, median_high),
+        ("clock_mhz", 2, warm, median_high),
+        ("temperature_c", 3, samples, max),
+    ):
+        values = [value for value in (sample[column] for sample in own) if value is not None]
+        found[name] = summary(values) if values else None
+    return found
 
 
 def changes(host: Host, address: str, before: Reading, after: Reading, slowdowns: Iterable[str]) -> Iterator[Finding]:

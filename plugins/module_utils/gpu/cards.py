@@ -21,7 +21,7 @@ UUID = re.compile(r"GPU-[0-9a-fA-F-]{1,60}")
 class Entry(TypedDict):
     # Seconds since 1970.
     time: int
-    # seen, fault, finding, counters, proof, repaired, released, replaced or missing
+    # seen, fault, finding, counters, proof, rates, low rates, repaired, released, replaced or missing
     kind: str
     node: str
     pci_address: Optional[str]

@@ -23,6 +23,7 @@ _NO_VALUE = re.compile(
 _SRAM_UNCORRECTABLE = ("sram_uncorrectable", "sram_uncorrectable_parity", "sram_uncorrectable_secded")
 _UNCORRECTABLE = ("dram_uncorrectable", "double_bit/total") + _SRAM_UNCORRECTABLE
 _CORRECTABLE = ("dram_correctable", "sram_correctable", "single_bit/total")
+_POWER = ("gpu_power_readings", "power_readings")
 _FABRIC_SIGNS = {
     "unhealthy": ("summary", "Unhealthy"),
     "limited capacity": ("summary", "Limited.*"),
@@ -158,6 +159,9 @@ def _gpu(gpu: ElementTree.Element) -> Dict[str, Any]:
         "memory_mib": _whole(gpu, "fb_memory_usage/total"),
         "persistence": _flag(gpu, "persistence_mode"),
         "power_limit_w": _number(gpu, "gpu_power_readings/current_power_limit", "power_readings/power_limit"),
+        "default_power_limit_w": _number(gpu, *(group + "/default_power_limit" for group in _POWER)),
+        "power_w": _number(gpu, *(group + name for group in _POWER for name in ("/average_power_draw", "/power_draw"))),
+        "clock_mhz": _whole(gpu, "clocks/sm_clock"),
         "link": {
             "width": _whole(gpu, widths + "current_link_width"),
             "max_width": _whole(gpu, widths + "max_link_width"),

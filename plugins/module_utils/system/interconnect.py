@@ -4,7 +4,7 @@
 
 import re
 import struct
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, Iterable, List, Optional
 
 from . import pci
 from .host import Host
@@ -39,15 +39,19 @@ def acs_bridges(host: Host) -> Optional[List[str]]:
         if is_gpu and (host.read(device + "/vendor") or "").strip() == "0x10de":
             # The first is the processor's own root port, through which such traffic goes anyway.
             bridges.update(pci.bridges_above(host, device)[1:])
-    redirecting = []
+    return redirecting(host, bridges)
+
+
+def redirecting(host: Host, bridges: Iterable[str]) -> Optional[List[str]]:
+    found = []
     for bridge in sorted(bridges):
         config = host.read_bytes("/sys/bus/pci/devices/{0}/config".format(bridge), 4096) or b""
         if len(config) < EXTENDED_START:
             host.could_not_check("PCIe access control", "a bridge's configuration can be read only by root")
             return None
         if acs_control(config) & ACS_REDIRECTS:
-            redirecting.append(bridge)
-    return redirecting
+            found.append(bridge)
+    return found
 
 
 def acs_control(config: bytes) -> int:

@@ -3,7 +3,7 @@
 """Every component, in the order of installation. `uninstall` goes through it backwards."""
 
 from ..planner.component import Components
-from . import containers, cuda, device_plugin, driver, environments, health, horovod, jupyter, kubernetes, openmpi
+from . import containers, cuda, device_plugin, driver, environments, health, horovod, jupyter, kubernetes, openmpi, rdma
 
 ALL = Components(
     driver.COMPONENT,
@@ -15,5 +15,6 @@ ALL = Components(
     environments.TENSORFLOW,
     horovod.COMPONENT,
     jupyter.COMPONENT,
+    rdma.COMPONENT,
     health.COMPONENT,
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypedDict
 
 from ...module_utils.core.findings import Finding, Proof, finding
+from .acceptance import Acceptance
 from .finding_catalog import completed
 from .purpose import Purpose
 
@@ -27,6 +28,7 @@ class RunState(TypedDict):
     # What would keep a drain waiting, and the node's present turn in an upgrade.
     jobs: list[str]
     turn: dict[str, Any] | None
+    acceptance: Acceptance | None
 
 
 def new_run(purpose: Purpose) -> RunState:
@@ -43,6 +45,7 @@ def new_run(purpose: Purpose) -> RunState:
         reached=[],
         jobs=[],
         turn=None,
+        acceptance=None,
     )
 
 

@@ -61,6 +61,7 @@ class Platform(TypedDict, total=False):
     kernel_packages: list[str]
     archive_packages: list[str]
     nvlink5_packages: list[str]
+    rdma_packages: list[str]
     matched_headers: dict[str, str]
     signing: SigningFiles
 

@@ -15,6 +15,8 @@ from pathlib import Path
 from ...module_utils.components.health.store import MAX_CARDS
 from ...module_utils.gpu import cards
 from ...module_utils.gpu.cards import CardRecord
+from ...module_utils.gpu.signals import Gpu
+from ..core.acceptance import OF_THE_CARD
 from .record import Record
 
 FILE = "cards.json"
@@ -48,9 +50,28 @@ def after(record: Record, before: Mapping[str, CardRecord]) -> Cards:
         ):
             card = known[item["gpu"]["uuid"] or ""]
             cards.note(card, "finding", f"{item['id']}: {item['message']}", time, node, item["gpu"]["pci_address"])
+    for gpu in facts["nvidia_gpus"] or () if record.get("acceptance") else ():
+        _note_rates(known.get(gpu["uuid"] or ""), gpu, record, node)
     latest = sorted(known, key=lambda uuid: max((entry["time"] for entry in known[uuid]["entries"]), default=0))
     present = {gpu.get("uuid") for gpu in facts["nvidia_gpus"] or ()}
     return {uuid: card for uuid, card in known.items() if uuid in present or uuid in latest[-MAX_CARDS:]}
+
+
+def _note_rates(card: CardRecord | None, gpu: Gpu, record: Record, node: str) -> None:
+    measures = record["acceptance"]["measures"] if record["acceptance"] else []
+    own = [item for item in measures if item["gpu"] == gpu["pci_address"] and item["rate"] in OF_THE_CARD]
+    if card and own:
+        rates = {"power_limit_w": gpu["power_limit_w"], **{item["rate"]: item["value"] for item in own}}
+        # Only a good result is a yardstick, and bad ones must not push it out.
+        kind = "rates" if all(item["verdict"] == "ok" for item in own) else "low rates"
+        cards.note(card, kind, json.dumps(rates), seconds(record["time"]), node, gpu["pci_address"])
+
+
+def best_rates(card: CardRecord | None, power_limit: float | None) -> dict[str, float]:
+    """Of its accepted runs under this power limit."""
+    runs = [json.loads(entry["detail"]) for entry in (card["entries"] if card else ()) if entry["kind"] == "rates"]
+    alike = [run for run in runs if run["power_limit_w"] == power_limit]
+    return {rate: max(run.get(rate, 0) for run in alike) for rate in OF_THE_CARD} if alike else {}
 
 
 def join(known: Cards, records: Iterable[CardRecord]) -> None:

@@ -67,7 +67,13 @@ def summarize(record: Record) -> Summary:
         "missing_gpus": max((expected or len((record.get("history") or {}).get("gpus", ()))) - len(gpus), 0)
         if facts
         else 0,
-        "strict": bool(settings.get("gpufleet_strict")),
+        # In an acceptance a warning is not a pass.
+        "strict": bool(settings.get("gpufleet_strict") or record.get("acceptance")),
+        "in_acceptance": bool(record.get("acceptance")),
+        "rdma_ports": _ports(system.get("rdma")),
+        "rates": [
+            _measure(item) for item in ((record.get("history") or {}).get("acceptance") or {}).get("measures", ())
+        ],
         "wanted": {"driver": _text(settings.get("nvidia_driver_version")), "gpus": expected},
         "plan": {
             **{section: dict(plan[section]) if plan.get(section) else None for section in PLAN_SECTIONS},
@@ -128,6 +134,16 @@ def _gpu(gpu: dict[str, Any]) -> dict[str, Any]:
         "link": {key: _number(link.get(key)) for key in ("width", "max_width")},
         "mig_devices": len(gpu.get("mig_devices") or ()),
     }
+
+
+def _ports(rdma: dict[str, Any] | None) -> list[float] | None:
+    """The rates of those that work, or None on a node with no port for jobs."""
+    ports = [port for port in (rdma or {}).get("ports", ()) if not port["ignored"]]
+    return sorted(float(port["rate_gbps"] or 0) for port in ports if port["state"] == "ACTIVE") if ports else None
+
+
+def _measure(item: dict[str, Any]) -> dict[str, Any]:
+    return {**{key: _text(item[key]) for key in ("rate", "gpu", "model", "verdict")}, "value": float(item["value"])}
 
 
 def _text(value: Any) -> str | None:

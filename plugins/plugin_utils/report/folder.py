@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ...module_utils.core.files import locked, write_atomically
-from . import cards, fleet, junit, node_files, page, prometheus
+from . import cards, fleet, junit, node_files, page, prometheus, sheet
 from .record import Record
 
 LOCK_WAIT_SECONDS = 600
@@ -31,8 +31,11 @@ def publish(
     `skipped` names files that were left out while the records were made. `note` sees each record once it is
     judged, which is against the saved files in `earlier`, by default this folder.
     """
+    accepted = []
     for record in records:
-        node_files.save(folder, note(node_files.with_earlier(earlier or folder, record)))
+        judged = note(node_files.with_earlier(earlier or folder, record))
+        node_files.save(folder, judged)
+        accepted += [judged] if judged.get("acceptance") else []
     # Without the lock, a run that had read the folder earlier could write its smaller report last.
     with locked(str(folder / ".lock"), LOCK_WAIT_SECONDS):
         known: cards.Cards = {}
@@ -45,4 +48,6 @@ def publish(
         )
         write_atomically(str(folder / "fleet.xml"), junit.render(report))
         write_atomically(str(folder / "fleet.prom"), prometheus.render(report))
+    for record in (record for record in accepted if record["name"] in report["nodes"]):
+        write_atomically(str(sheet.file_of(folder, record)), sheet.render(record, report["nodes"][record["name"]]))
     return report

@@ -58,6 +58,7 @@ def new_record(
         "proofs": run["proofs"],
         "narrowed": bool(run.get("narrowed")),
         "unchecked": run.get("unchecked", {}),
+        "acceptance": run.get("acceptance"),
         "settings": plan.pop("settings", None) if plan else None,
         "plan": plan,
         "facts_time": time if observed else None,

@@ -13,14 +13,18 @@ Nodes = Mapping[str, dict[str, Any]]
 Odd = Iterator[tuple[str, Finding]]
 
 # Where a node has the cause, the difference from its peers is only a consequence.
-CAUSES = {"peer-gpu-count": "gpu-off-bus", "peer-driver": "driver-library-mismatch"}
+CAUSES = {
+    "peer-gpu-count": ("gpu-off-bus",),
+    "peer-driver": ("driver-library-mismatch",),
+    "peer-rdma-ports": ("rdma-port-down", "rdma-port-slow", "rdma-no-subnet-manager"),
+}
 
 
 def compare(nodes: Nodes) -> None:
     """Add the findings to the nodes' summaries. Facts left from an earlier run take no part."""
     seen = {name: node for name, node in nodes.items() if node["gpus"] and _is_current(node)}
-    for name, item in [*_gpu_counts(seen), *_drivers(seen), *_vbios(seen)]:
-        if all(other["id"] != CAUSES.get(item["id"]) for other in nodes[name]["findings"]):
+    for name, item in [*_gpu_counts(seen), *_drivers(seen), *_vbios(seen), *_rdma_ports(seen)]:
+        if all(other["id"] not in CAUSES.get(item["id"], ()) for other in nodes[name]["findings"]):
             nodes[name]["findings"] = completed([*nodes[name]["findings"], item])
 
 
@@ -67,6 +71,21 @@ def _vbios(nodes: Nodes) -> Odd:
         for name, evidence in odd.items():
             message = f"The VBIOS differs on {len(evidence)} of its GPUs; {agreeing} GPUs of that model have {usual}."
             yield name, finding("peer-vbios", message, evidence)
+
+
+def _rdma_ports(nodes: Nodes) -> Odd:
+    for peers in _alike(
+        {name: node for name, node in nodes.items() if node["rdma_ports"] is not None},
+        lambda node: (node["cpus"], len(node["gpus"])),
+    ):
+        usual, agreeing = _majority(tuple(node["rdma_ports"]) for node in peers.values())
+        for name, node in peers.items():
+            if agreeing and sum(node["rdma_ports"]) < sum(usual):
+                own, theirs = (
+                    ", ".join(f"{rate:g}" for rate in rates) or "none" for rates in (node["rdma_ports"], usual)
+                )
+                message = f"The node's working RDMA ports carry less than those of {agreeing} nodes like it."
+                yield name, finding("peer-rdma-ports", message, [f"Gb/s here: {own}", f"Gb/s there: {theirs}"])
 
 
 def _alike(nodes: Nodes, further: Callable[[dict[str, Any]], Hashable]) -> Iterable[Nodes]:

@@ -10,12 +10,13 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
+from ..core.acceptance import RATES
 from ..core.collection import ROOT
 from ..core.finding_catalog import kinds
 from .fleet import Fleet
 
 ASSETS = Path(__file__).with_name("assets")
-SCRIPTS = ("parts.js", "node.js", "fleet.js")
+SCRIPTS = ("parts.js", "node.js", "rates.js", "fleet.js")
 
 
 def render(fleet: Fleet, findings_url: str) -> bytes:
@@ -23,7 +24,8 @@ def render(fleet: Fleet, findings_url: str) -> bytes:
     described = {
         kind: {key: kinds()[kind].get(key) for key in ("title", "cause")} for kind in sorted(ids & set(kinds()))
     }
-    data = json.dumps(dict(fleet, kinds=described, findings_url=findings_url), separators=(",", ":"))
+    rates = {name: {"title": rate.title, "unit": rate.unit} for name, rate in RATES.items()}
+    data = json.dumps(dict(fleet, kinds=described, rates=rates, findings_url=findings_url), separators=(",", ":"))
     style, script = _asset("page.css"), "".join(map(_asset, SCRIPTS))
     # The policy lets only our own style and script run, and forbids every request.
     policy = f"default-src 'none'; img-src data:; style-src {_digest(style)}; script-src {_digest(script)}"

@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 
 from ...module_utils.core.findings import Finding, Proof
 from ...module_utils.facts.node import Facts
+from ..core.acceptance import Acceptance
 
 
 class _EveryRecord(TypedDict):
@@ -31,3 +32,4 @@ class Record(_EveryRecord, total=False):
     narrowed: bool
     unchecked: dict[str, str]
     history: dict[str, Any]
+    acceptance: Acceptance | None

@@ -19,12 +19,14 @@ from .record import Record
 
 # Not knowing these cannot hide a fault of the GPUs or their driver.
 HARMLESS_GAPS = ("MPI", "conda environments", "kernel compiler", "Secure Boot")
+ONLY_ACCEPTANCE_FINDS = ("acceptance-slow", "acceptance-mismatch", "nccl-failed")
 
 
 def judged(record: Record, earlier: Record | None) -> Record:
     """The record with its history, and with a finding for whatever else keeps the node from being healthy."""
     known = history.after(record, history.of(earlier))
     findings = record["findings"] + _unless_known(record, _standing(record, known))
+    findings += _failed_acceptance(record, earlier)
     if facts := record["facts"]:
         findings += _lost_gpus(record, known, findings) if facts.get("nvidia_gpus") is not None else []
         findings = _sparing_the_cards(completed(findings), record, facts, history.of(earlier))
@@ -36,7 +38,30 @@ def judged(record: Record, earlier: Record | None) -> Record:
     # An error of this run stays one: it has stopped the node.
     errors = [item for item in completed(findings) if item["severity"] == "error"]
     others = _unless_known(record, (item for item in completed(findings) if item not in errors))
-    return {**record, "findings": completed(errors + others), "history": known}
+    findings = completed(errors + others)
+    return {
+        **record,
+        "findings": findings,
+        "history": {**known, "acceptance": _latest_acceptance(record, findings, earlier)},
+    }
+
+
+def _latest_acceptance(record: Record, findings: list[Finding], earlier: Record | None) -> dict[str, Any] | None:
+    """A run that measured nothing does not take the place of one that did."""
+    acceptance = record.get("acceptance")
+    if not acceptance or not acceptance["measures"]:
+        return history.of(earlier).get("acceptance")
+    failures = [
+        item["message"] for item in findings if item["severity"] == "error" and item["id"] in ONLY_ACCEPTANCE_FINDS
+    ]
+    return {"time": record["time"], "measures": acceptance["measures"], "failures": failures}
+
+
+def _failed_acceptance(record: Record, earlier: Record | None) -> list[Finding]:
+    last = history.of(earlier).get("acceptance")
+    if record.get("acceptance") or not last or not last["failures"]:
+        return []
+    return [finding("acceptance-failed", f"The node failed its acceptance on {last['time'][:10]}.", last["failures"])]
 
 
 def _sparing_the_cards(findings: list[Finding], record: Record, facts: Facts, before: History) -> list[Finding]:

@@ -21,7 +21,7 @@ from ..core.finding_catalog import explained
 from ..core.node import Node
 
 # The other kinds of entry are in cards.json.
-TOLD = ("fault", "finding", "repaired", "released", "replaced", "missing", "counters")
+TOLD = ("fault", "finding", "repaired", "released", "replaced", "missing", "counters", "rates", "low rates")
 
 
 def cards_of(node: Node, known: Mapping[str, CardRecord]) -> list[CardRecord]:

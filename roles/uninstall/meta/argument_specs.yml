@@ -18,4 +18,4 @@ argument_specs:
         description: Exactly these components. If it is unset, those that C(site) would install. An empty list is an error.
         type: list
         elements: str
-        choices: [driver, cuda, containers, kubernetes, device_plugin, openmpi, tensorflow, horovod, jupyter, health]
+        choices: [driver, cuda, containers, kubernetes, device_plugin, openmpi, tensorflow, horovod, jupyter, rdma, health]

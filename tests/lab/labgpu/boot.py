@@ -69,6 +69,8 @@ def boot():
     for view, target in MOUNTS.items():
         if os.path.exists(target):  # a kernel built without module support has no /proc/modules to cover
             must("mount", "--bind", os.path.join(VIEWS, view), target)
+    if state["ports"]:
+        show_ports()
     kernel_log(state["banner"])
     if first:
         provision(state)
@@ -84,6 +86,16 @@ def boot():
         driver_tools.make_device_nodes()
     if os.fork() == 0:
         watch_devices()
+
+
+def show_ports():
+    """sysfs takes no new folder, so a copy of /sys/class with two more goes over it."""
+    sources = {name: "/sys/class/" + name for name in ("net", "mem", "tty")}
+    sources.update({name: os.path.join(VIEWS, name) for name in ("infiniband", "infiniband_verbs")})
+    for name, source in sources.items():
+        os.makedirs(RUN + "/class/" + name)
+        must("mount", "--bind", source, RUN + "/class/" + name)
+    must("mount", "--rbind", RUN + "/class", "/sys/class")
 
 
 def provision(state):

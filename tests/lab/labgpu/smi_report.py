@@ -245,6 +245,7 @@ def _gpu(state, gpu):
         "ecc_mode": {"current_ecc": "Enabled", "pending_ecc": "Enabled"},
         "ecc_errors": {"volatile": errors, "aggregate": errors},
         "remapped_rows": {"remapped_row_unc": 0, "remapped_row_pending": "No", "remapped_row_failure": "No"},
+        "clocks": {"sm_clock": value["clocks.applications.graphics"]},
         "temperature": {"gpu_temp": "%d C" % gpu["temperature"]},
         "gpu_power_readings" if modern else "power_readings": {
             "power_draw": value["power.draw"],

@@ -11,6 +11,9 @@ EFI_GLOBAL = "8be4df61-93ca-11d2-aa0d-00e098032b8c"
 NVSWITCH = {"device": 0x22A3, "class": 0x068000, "link_width": 2, "max_link_width": 2, "link_speed": "5.0"}
 
 
+ADAPTER = {"vendor": 0x15B3, "device": 0x1021, "class": 0x020700, "bound": "mlx5_core"}
+
+
 class Link(str):
     """A symbolic link's target."""
 
@@ -20,10 +23,10 @@ DIRECTORY = object()
 
 def publish(state):
     files = {"version": state["banner"] + "\n", "osrelease": state["kernel"] + "\n", "modules": proc_modules(state)}
-    for part in (_pci, _modules, _proc_driver, _firmware):
+    for part in (_pci, _infiniband, _modules, _proc_driver, _firmware):
         files.update(part(state))
     _mirror(files)
-    for name, text in (("cuda", _for_libcuda(state)), ("nvml", _for_nvml(state))):
+    for name, text in (("cuda", _for_libcuda(state)), ("nvml", _for_nvml(state)), ("nccl", _for_nccl(state))):
         write("%s/%s.new" % (RUN, name), text)
         os.rename("%s/%s.new" % (RUN, name), "%s/%s" % (RUN, name))
 
@@ -68,7 +71,7 @@ def _pci(state):
         for index in range(state["nvswitches"])
     ]
     files = {"pci/drivers": DIRECTORY}
-    for device in [bridge] + state["gpus"] + switches:
+    for device in [bridge] + state["gpus"] + switches + [dict(ADAPTER, **port) for port in state["ports"]]:
         vendor, kind = device.get("vendor", 0x10DE), device.get("class", 0x030200)
         header = struct.pack("<HH4xI", vendor, device["device"], kind << 8 | 0xA1).ljust(64, b"\0")
         entries = {
@@ -92,6 +95,29 @@ def _pci(state):
             files["pci/drivers/{bound}/{address}".format(**device)] = Link("../../devices/" + device["address"])
         files.update({"pci/devices/%s/%s" % (device["address"], name): value for name, value in entries.items()})
     return files
+
+
+def _infiniband(state):
+    files = {"infiniband": DIRECTORY, "infiniband_verbs": DIRECTORY}
+    for index, port in enumerate(state["ports"]):
+        entries = {
+            "board_id": "MT_0000000838\n",
+            "device": Link("/sys/bus/pci/devices/" + port["address"]),
+            "ports/1/link_layer": "InfiniBand\n",
+            "ports/1/state": "4: ACTIVE\n" if port["up"] else "1: DOWN\n",
+            "ports/1/phys_state": "5: LinkUp\n" if port["up"] else "2: Polling\n",
+            "ports/1/rate": "%d Gb/sec (%dX NDR)\n" % (port["rate"], port["rate"] // 100),
+            "ports/1/counters/link_downed": "0\n",
+        }
+        files.update({"infiniband/%s/%s" % (port["name"], name): value for name, value in entries.items()})
+        if "ib_uverbs" in state["modules"]:
+            files["infiniband_verbs/uverbs%d/ibdev" % index] = port["name"] + "\n"
+    return files
+
+
+def _for_nccl(state):
+    lines = ["port %s:1 %d" % (port["name"], port["carries"] or port["rate"]) for port in state["ports"] if port["up"]]
+    return "\n".join(lines + ["fault %s" % (state["nccl_fault"] or "none")]) + "\n"
 
 
 def _modules(state):

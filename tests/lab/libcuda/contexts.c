@@ -28,8 +28,12 @@ int current_context(Context **context)
 
 void spend(Context *context, double milliseconds)
 {
-    context->clock_ms += milliseconds * (has_fault(context->device, "slow") ? 3 : 1);
+    context->clock_ms += milliseconds * (has_fault(context->device, "slow") ? 3 : 1)
+        / (has_fault(context->device, "dull") ? 0.85 : 1);
 }
+
+/* For the stand-in NCCL, whose time passes on the same clock. */
+double *lab_clock(void) { return &current->clock_ms; }
 
 int cuCtxCreate_v2(Context **context, unsigned flags, int ordinal)
 {
@@ -46,6 +50,14 @@ int cuCtxCreate_v2(Context **context, unsigned flags, int ordinal)
     }
     *context = current = &contexts[context_count++];
     current->device = device;
+    return OK;
+}
+
+int cuDevicePrimaryCtxRetain(Context **context, int ordinal)
+{
+    Context *before = current;
+    TRY(cuCtxCreate_v2(context, 0, ordinal));
+    current = before;
     return OK;
 }
 
@@ -112,6 +124,9 @@ int cuModuleLoadDataEx(Module **module, const char *text, unsigned count, int *o
             return INVALID_VALUE;
     }
     *module = calloc(1, sizeof **module);
+    /* Like a driver of 2018, whatever its version: the interpreter knows no tensor cores. */
+    if (strstr(text, "mma"))
+        return UNSUPPORTED_PTX_VERSION;
     TRY(parse_ptx(text, *module, log, log ? log_size : 0));
     if (atoi(library_version) < 450 && (*module)->version > 65)
         return UNSUPPORTED_PTX_VERSION;

@@ -5,8 +5,8 @@
  *   init CODE         what cuInit returns, such as 802 while Fabric Manager is down
  *   gpu UUID PCI_ADDRESS MAJOR MINOR MEMORY_MIB FAULT NAME...
  *
- * FAULT is none, wrong (one thread miscalculates), memory (a stuck bit), slow, crash, hang, or busy (held in
- * exclusive mode).
+ * FAULT is none, wrong (one thread miscalculates), memory (a stuck bit), slow, dull (15% slow), crash, hang, or
+ * busy (held in exclusive mode).
  */
 #include <stdio.h>
 #include <stdlib.h>

@@ -17,7 +17,8 @@ class Gpu:
     number: int
     fault: str = "none"
     name: str = "NVIDIA H100"
-    capability: str = "9 0"
+    # As CUDA gives it. The stand-in runs no kernel for tensor cores.
+    capability: str = "6 0"
     bound: str = "nvidia"
     in_cuda: bool = True
     in_smi: bool = True

@@ -101,7 +101,7 @@ class Watched:
         module = {"version": self.loaded, "open": True, "compiler": "12", "fault": None}
         modules = {"nvidia": module, "nvidia_uvm": module} if self.loaded else {}
         holders = [{"pid": 9, "name": "job", "devices": [f"nvidia{index}"]} for index in self.jobs]
-        self.state = {"gpus": self.gpus, "modules": modules, "nvswitches": 0, "holders": holders}
+        self.state = {"gpus": self.gpus, "modules": modules, "nvswitches": 0, "ports": [], "holders": holders}
         for top in ("sys", "proc/driver"):
             for old in sorted(self.path(top).rglob("*"), reverse=True):
                 old.rmdir() if old.is_dir() and not old.is_symlink() else old.unlink()

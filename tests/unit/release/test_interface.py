@@ -51,7 +51,7 @@ def test_every_role_that_needs_a_plan_starts_by_making_its_own():
         first = yaml.safe_load((role / "tasks/main.yml").read_text())[0]
         if first.get("ansible.builtin.include_role", {}).get("name") != "gpufleet.stack.preflight":
             unplanned.add(role.name)
-    assert unplanned == {"preflight", "report", "bundle", "support"}
+    assert unplanned == {"preflight", "report", "bundle", "support", "acceptance"}
 
 
 def test_the_changelog_and_the_execution_environment_name_this_version():

@@ -60,6 +60,7 @@ function draw() {
   byId("map").querySelector(".tile")?.setAttribute("tabindex", 0);
   show("findings", [...causes(shown), ...notChecked(shown)], "No findings.");
   show("versions", kinds.map(spreadOf).filter(Boolean), "No versions are known.");
+  drawRates(shown);
   show("nodes", shown.length ? [nodeTable(shown)] : [], "No nodes.");
 }
 

@@ -1,0 +1,2 @@
+---
+# Written by `make generated` from meta/argument_specs.yml, which describes each variable.
