@@ -1,10 +1,13 @@
 """The burn-in against the stand-in libcuda, whose clock is modelled, so that rates do not depend on the CPU."""
 
+import itertools
+import random
+import struct
 import time
 
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.outcome import outcome
-from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import kernels, probe
+from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import kernels, probe, tensor_kernels
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.burn_in import burn_in
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.finding_catalog import kinds
 from lab.libcuda import injection
@@ -159,3 +162,30 @@ def test_unusable_options_are_refused(rig, option):
     rig.add()
     assert found(run(rig, **option)) == [("setting-invalid", "error")]
     assert not rig.contexts()
+
+
+def test_tensor_cores_that_the_driver_is_too_old_to_load_count_as_not_checked(rig):
+    rig.add(capability="9 0")
+    result = run(rig)
+    assert statuses(result) == ["passed"] and "tensor_tflops" not in result["proofs"][0]
+    assert list(result["unchecked"].values()) == ["The driver is too old for PTX 7.0."]
+
+
+@pytest.mark.parametrize("name", ["HOPPER", "AMPERE", "TURING", "VOLTA"])
+def test_tensor_operands_fill_their_matrices_and_keep_every_sum_exact(name):
+    shape = getattr(tensor_kernels, name)
+    for place, size in (
+        (shape.left, (shape.m, shape.k)),
+        (shape.right, (shape.k, shape.n)),
+        (shape.result, (shape.m, shape.n)),
+    ):
+        held = [place(thread, value) for thread in range(shape.threads) for value in range(shape.values(*size))]
+        assert sorted(held) == sorted(list(itertools.product(*map(range, size))) * shape.copies)
+    first, second = (tensor_kernels.operands(shape, random.Random(seed)) for seed in (1, 2))
+    count, own = shape.chains * shape.values(shape.m, shape.n), len(first) // shape.threads
+    sums = [
+        value
+        for end in range(own, len(first) + 1, own)
+        for value in struct.unpack_from(f"{count}f", first, end - 4 * count)
+    ]
+    assert first != second and 0 < max(map(abs, sums)) < 2**23 and len(set(sums)) > 50

@@ -10,6 +10,7 @@ from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings impor
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import fleet, folder, page
 from playwright.sync_api import expect, sync_playwright
+from unit.acceptance import delivery
 
 pytestmark = pytest.mark.system
 
@@ -189,3 +190,16 @@ def test_nodes_with_the_same_message_each_show_their_own_evidence(visit, tmp_pat
     tab = visit(tmp_path)
     for name in said:
         expect(tab.locator("#findings .case", has_text=f"log of {name}").get_by_role("button")).to_have_text([name])
+
+
+def test_a_slow_gpu_stands_out_in_the_plot_and_leads_to_its_node(visit, small, tmp_path):
+    expect(visit(small).locator("#rates")).to_be_hidden()
+    entries = delivery.delivery(8)
+    entries["n5"]["burn_ins"] = [delivery.burn_in(entries["n5"]["gpus"], tensor_tflops=670)]
+    folder.publish(tmp_path, delivery.records(entries))
+    tab = visit(tmp_path)
+    strip = tab.locator(".strip", has_text="Tensor cores")
+    good = [dot.bounding_box()["x"] for dot in strip.locator(".dot.ok").all()]
+    assert len(good) == 15 and strip.locator(".dot.error").bounding_box()["x"] < min(good) - 100
+    strip.locator(".dot.error").click()
+    expect(tab.get_by_role("dialog")).to_contain_text("Tensor cores: 670 TFLOP/s")

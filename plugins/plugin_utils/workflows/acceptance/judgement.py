@@ -9,7 +9,7 @@ from ....module_utils.core.findings import Finding, finding, proof
 from ....module_utils.gpu.cards import CardRecord
 from ...core.acceptance import Acceptance, Test
 from . import expectations, nccl_verdict, rates, rounds
-from .entry import Entry, burnt_in
+from .entry import Entry, burnt_in, kind_of
 from .rounds import Trial
 
 BURN_IN, NCCL = "Burn-in", "NCCL"
@@ -72,7 +72,7 @@ def _burn_in(entry: Entry) -> Test:
         return Test(name=BURN_IN, status="skipped", detail="It did not reach every GPU.")
     kernels = sorted({item.get("tensor_kernel") or "no tensor cores" for item in proofs})
     again = ", measured twice" * (len(entry["burn_ins"]) > 1)
-    return Test(name=BURN_IN, status="passed", detail=f"{len(entry['gpus'])} GPUs ({', '.join(kernels)}){again}")
+    return Test(name=BURN_IN, status="passed", detail=f"{kind_of(entry)} ({', '.join(kernels)}){again}")
 
 
 def _nccl_left_out(entry: Entry, said: nccl_verdict.Said, in_company: bool) -> Iterator[Test]:
