@@ -1,5 +1,13 @@
 ---
 # A node with nothing to do here never opens this file, so a component costs nothing while it is off.
+- name: Give the GPUs their settings
+  ansible.builtin.include_role:
+    name: gpufleet.stack.gpu_settings
+    rolespec_validate: false
+    apply: {tags: [always]}
+  when: "'gpu_settings' in gpufleet_plan.roles"
+  tags: [gpu_settings]
+
 - name: Install a container engine
   ansible.builtin.include_role:
     name: gpufleet.stack.container_engine
@@ -71,6 +79,14 @@
     apply: {tags: [always]}
   when: "'rdma' in gpufleet_plan.roles"
   tags: [rdma]
+
+- name: Offer the GPUs to Slurm
+  ansible.builtin.include_role:
+    name: gpufleet.stack.slurm
+    rolespec_validate: false
+    apply: {tags: [always]}
+  when: "'slurm' in gpufleet_plan.roles"
+  tags: [slurm]
 
 - name: Keep watch on the GPUs
   ansible.builtin.include_role:

@@ -53,6 +53,8 @@ class ActionModule(Action):
                 facts = self.fact(FACTS)
             else:
                 facts = self._observe_as_anyone() if purpose is Purpose.DOCTOR else self._observe()
+                if "gpu_settings" in (options["components"] or ALL.switched_on(self.variables, self.resolve)):
+                    facts["gpu_node"]["gpu_settings"] = self._gpu_settings()
             draft = self._draft(facts, purpose, options["components"], run)
             run["plan"] = run["plan"] or hidden(draft.plan, draft.settings, self.vault.stand_in)
             # What was said of the choice of a version cannot be seen on the node afterwards.
@@ -102,6 +104,12 @@ class ActionModule(Action):
             said = "\n".join(str(result.get(key) or "") for key in ("module_stderr", "module_stdout", "msg"))
             raise Problem("node-unreadable", "The node answered, but its facts could not be read.", said.splitlines())
         return plain(result["ansible_facts"])
+
+    def _gpu_settings(self) -> Any:
+        result = self.module("gpufleet.stack.gpu_settings")
+        if "found" not in result:
+            raise Problem("node-unreadable", "The GPUs' settings could not be read.", [str(result.get("msg"))])
+        return plain(result["found"])
 
     def _node(self, facts: dict[str, Any]) -> Node:
         return Node.from_facts(self.variables["inventory_hostname"], facts, tuple(self.variables["group_names"]))

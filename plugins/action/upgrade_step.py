@@ -94,6 +94,7 @@ class ActionModule(Action):
             yield finding("upgrade-set-aside", "The node fails its proof with the driver that it has.")
         elif before and before.next is Step.ROLL_BACK:
             message = f"The upgrade failed; driver {work['old']['version']} is back and proved."
+            message += " So are the former settings." * bool(work.get("settings"))
             yield finding("upgrade-rolled-back", message)
 
 

@@ -18,6 +18,10 @@ options:
     type: list
     elements: path
     default: []
+  on_path:
+    description: Whether PATH and the loader get it too.
+    type: bool
+    default: true
 """
 
 EXAMPLES = r"""
@@ -47,12 +51,18 @@ def main() -> None:
         argument_spec={
             "path": {"type": "path", "required": True},
             "libraries": {"type": "list", "elements": "path", "default": []},
+            "on_path": {"type": "bool", "default": True},
         },
         supports_check_mode=True,
     )
     finish(
         module,
-        lambda: make_default(module.params["path"], module.params["libraries"], Changes("cuda", module.check_mode)),
+        lambda: make_default(
+            module.params["path"],
+            module.params["libraries"],
+            Changes("cuda", module.check_mode),
+            module.params["on_path"],
+        ),
     )
 
 

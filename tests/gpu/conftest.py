@@ -37,9 +37,9 @@ def uuids(smi):
 
 @pytest.fixture
 def playbook(tmp_path):
-    def run(path, **variables):
+    def run(path, *options, **variables):
         extra = json.dumps(dict(variables, ansible_become=False, gpufleet_report_dir=str(tmp_path / "reports")))
-        argv = [sys.executable, "-m", "ansible", "playbook", *LOCAL, "-e", extra, str(path)]
+        argv = [sys.executable, "-m", "ansible", "playbook", *LOCAL, *options, "-e", extra, str(path)]
         environment = dict(os.environ, LC_ALL="C.UTF-8", ANSIBLE_COLLECTIONS_PATH=str(REPO / "collections"))
         return subprocess.run(
             argv, cwd=REPO, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=900

@@ -19,6 +19,8 @@ NEEDS = {
     " health_tally",
     "no cluster yet": "kubeadm",
     "slurm": "slurm_drain",
+    "gpus in slurm": "slurm_gpus",
+    "settings": "gpu_settings nvidia_module_params",
     "builds": "openmpi_default training_environment horovod_check",
     "tensorflow on a gpu": "tensorflow_check",
     "jupyter": "jupyter_service",

@@ -46,7 +46,15 @@ def gpu(node, index, wanted):
         "power_limit": model["max_power"],
         "application_clocks": None,
         "mig": False,
+        "mig_pending": None,
         "mig_devices": [],
+        # GPU instances with no compute instance.
+        "mig_bare": [],
+        "locked_clocks": None,
+        "ecc": True,
+        "ecc_pending": True,
+        # NVML's setters that report success and do nothing, such as SetPowerManagementLimit; and `reset`.
+        "ignores": [],
     }
     if unknown := set(overrides) - set(state):
         raise TypeError(f"a GPU has no {sorted(unknown)}")

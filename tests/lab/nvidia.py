@@ -14,6 +14,7 @@ from lab.labgpu.commands import launcher
 from lab.labgpu.cuda_installer import newest_gcc
 from lab.labgpu.installer_files import PROGRAMS
 from lab.labgpu.state import numbers
+from lab.labgpu.views import PARAMETERS
 from lab.packages import Link, shared_library
 
 DKMS_CONF = """\
@@ -59,6 +60,7 @@ def module_sources(version, flavor, fault=None):
             f"int {symbol}(void) {{ return {' + '.join(f'{other}()' for other in needed) or 0}; }}",
             f"EXPORT_SYMBOL({symbol});",
         ]
+        lines += [f'MODULE_INFO(parmtype, "NVreg_{parameter}:int");' for parameter in PARAMETERS if name == "nvidia"]
         if fault and name == "nvidia":
             lines.append(
                 "#error this release does not compile" if fault == "build" else f'MODULE_INFO(lab_fault, "{fault}");'

@@ -5,6 +5,7 @@ import tempfile
 from unit.containers.engines import EngineNode
 from unit.fake_node import KERNEL, FakeNode, node_of
 from unit.planning import planned
+from unit.settings.cards import with_settings
 
 OLD, NEW = "580.95.05", "580.178.04"
 EVERYTHING = ["driver", "cuda", "containers", "kubernetes", "device_plugin", "horovod", "jupyter", "health"]
@@ -64,6 +65,14 @@ def drafts():
         "rdma": planned(
             node_of(files={"/sys/class/infiniband/mlx5_0/ports/1/state": "4: ACTIVE"}), gpufleet_components=["rdma"]
         ),
+        "settings": planned(
+            with_settings(),
+            "upgrade",
+            gpufleet_components=["driver", "gpu_settings"],
+            gpu_settings_mig={"7g.80gb": 1},
+            nvidia_driver_module_params={"EnableGpuFirmware": 0},
+        ),
+        "modulefiles": planned(bare, gpufleet_components=EVERYTHING, cuda_modulefiles=True, **TRAINING),
         "refused": planned(node_of(), nvidia_driver_version="595"),
         "cuda refused": planned(working, gpufleet_components=EVERYTHING, cuda_version="13.0", **TRAINING),
         "uninstall": planned(ours, "uninstall", gpufleet_allow_uninstall=True, uninstall_components=["openmpi"]),

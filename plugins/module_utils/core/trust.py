@@ -6,6 +6,7 @@ import glob
 import grp
 import os
 import stat
+import sys
 from typing import Iterator, List, Optional
 
 from .files import read_text
@@ -96,3 +97,12 @@ def _others_may_write(path: str, status: os.stat_result) -> bool:
         return bool(set(grp.getgrgid(status.st_gid).gr_mem) - {"root"})
     except KeyError:
         return False
+
+
+def python_for_root() -> str:
+    """For the programs that we leave on the node."""
+    places = ("/usr/bin/python3", "/usr/libexec/platform-python", sys.executable)
+    for path in places:
+        if os.path.exists(path) and not doubt_about_program(path):
+            return path
+    raise Problem("file-unusable", "The node has no Python that only root can change.", places)

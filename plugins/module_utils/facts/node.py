@@ -8,15 +8,17 @@ from ..components.containers import facts as containers
 from ..components.containers.facts import Containers
 from ..components.cuda import facts as cuda
 from ..components.cuda.facts import Cuda
-from ..components.driver import fabric, upkeep
+from ..components.driver import fabric, parameters, upkeep
 from ..components.driver import facts as driver
 from ..components.environments import facts as training
 from ..components.environments.facts import Training
+from ..components.gpu_settings.facts import GpuSettings
 from ..components.health import facts as health
 from ..components.kubernetes import facts as kubernetes
 from ..components.kubernetes.facts import Kubernetes
 from ..components.openmpi.facts import Mpi
 from ..components.rdma import facts as rdma
+from ..components.slurm import facts as slurm
 from ..core.typed import TypedDict
 from ..gpu import gpus
 from ..gpu.signals import Gpu
@@ -40,6 +42,8 @@ PARTS = {
     "kubernetes": kubernetes.collect,
     "training": training.collect,
     "rdma": rdma.collect,
+    "slurm": slurm.collect,
+    "parameters": parameters.collect,
     "health": health.collect,
     "upgrade": upgrade.collect,
 }
@@ -74,6 +78,10 @@ class NodeFacts(machine.Machine):
     training: Training
     mpi: Optional[Mpi]
     rdma: rdma.Rdma
+    slurm: Optional[slurm.Slurm]
+    module_parameters: parameters.Parameters
+    # The action examine adds this, if the component is on.
+    gpu_settings: Optional[GpuSettings]
     health: health.Watch
     upgrade: Optional[Unfinished]
     lease: Optional[Lease]

@@ -58,6 +58,10 @@ def describe(host: Host, path: Optional[str]) -> Dict[str, Any]:
     return dict(parse_modinfo(_modinfo(host, path) if path else ""), path=path)
 
 
+def parameter_names(host: Host, path: Optional[str]) -> List[str]:
+    return re.findall(r"^parm:\s*(\w+):", _modinfo(host, path) if path else "", re.M)
+
+
 @once
 def _modinfo(host: Host, path: str) -> str:
     result = host.run(["modinfo", host.path(path)])

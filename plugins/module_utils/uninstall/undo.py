@@ -8,6 +8,7 @@ import pwd
 from typing import Any, Dict, List, Optional
 
 from ..components.driver import loading, runfile
+from ..components.gpu_settings import install as gpu_settings
 from ..components.health import install as watch
 from ..components.horovod import ssh_trust
 from ..components.jupyter import service as jupyter
@@ -127,6 +128,8 @@ class Uninstall:
     def _stop(self) -> None:
         """The last point at which a refusal leaves the node as it was. Only trying shows whether the driver unloads."""
         self.refuse_if_busy()
+        if "gpu_settings" in self.entries:
+            gpu_settings.withdraw()
         if self._owns_driver():
             loading.unload_or_refuse(loading.observe())
             loading.forget_suspended()

@@ -14,7 +14,7 @@ from ..core.files import read_text
 from ..core.services import dependants, is_active
 from ..system import processes
 from ..system.host import Host
-from . import state
+from . import reverting, state
 from .waiting import until_none
 
 
@@ -61,6 +61,7 @@ def release(services: List[str], kill_jobs: bool, agent_pods: Sequence[str] = ()
     units |= set(dependants(sorted(units))) | set(filter(is_active, [CDI_WATCH]))
     if "gpus" not in state.read():
         state.remember("gpus", gpu_settings.read())
+    reverting.remember()
     state.remember("modules", loading.stacked_modules())
     with state.editing() as stored:
         stored["services"] = sorted(units | set(stored.get("services", ())))

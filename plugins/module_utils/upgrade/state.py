@@ -7,7 +7,7 @@
      "phase": null | "draining" | "swapping" | "rolling-back",      anything but null: unfinished, perhaps drained
      "work": Work,
      "slurm_was_drained": bool, "services": [units that we stopped], "gpus": [their settings],
-     "modules": [those that sat on the driver]}
+     "modules": [those that sat on the driver], "files": {path: the text of declared settings, or null}}
 
 Each entry is written before the step that it describes, and every step can be done twice.
 """
@@ -16,7 +16,7 @@ import contextlib
 import json
 import os
 import time
-from typing import Any, Dict, Iterator, Optional
+from typing import Any, Dict, Iterator, List, Optional
 
 from ..components.driver.places import UPGRADE_STATE
 from ..core.files import locked, write_atomically
@@ -47,6 +47,8 @@ class Work(TypedDict, total=False):
     # A file of 1.0.0 lacks these two. `by` is site or upgrade.
     by: str
     old_is_ours: bool
+    # The settings that need idle GPUs, in words.
+    settings: List[str]
 
 
 def read(path: str = PATH) -> Dict[str, Any]:

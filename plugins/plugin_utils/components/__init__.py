@@ -3,11 +3,26 @@
 """Every component, in the order of installation. `uninstall` goes through it backwards."""
 
 from ..planner.component import Components
-from . import containers, cuda, device_plugin, driver, environments, health, horovod, jupyter, kubernetes, openmpi, rdma
+from . import (
+    containers,
+    cuda,
+    device_plugin,
+    driver,
+    environments,
+    gpu_settings,
+    health,
+    horovod,
+    jupyter,
+    kubernetes,
+    openmpi,
+    rdma,
+    slurm,
+)
 
 ALL = Components(
     driver.COMPONENT,
     cuda.COMPONENT,
+    gpu_settings.COMPONENT,
     containers.COMPONENT,
     kubernetes.COMPONENT,
     device_plugin.COMPONENT,
@@ -16,5 +31,6 @@ ALL = Components(
     horovod.COMPONENT,
     jupyter.COMPONENT,
     rdma.COMPONENT,
+    slurm.COMPONENT,
     health.COMPONENT,
 )

@@ -21,7 +21,7 @@ NVIDIAS_ROLE = {
     r"persistence_mode_on": "nvidia_driver_persistence",
     r"skip_reboot": "gpufleet_allow_reboot",
     r"\w+_cuda_repo_(baseurl|gpgkey\w*)": "gpufleet_mirror",
-    r"package_state|module_params|module_file|add_repos|ubuntu_packages_suffix": None,
+    r"package_state|module_file|add_repos|ubuntu_packages_suffix": None,
 }
 
 

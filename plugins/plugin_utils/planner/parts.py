@@ -77,6 +77,8 @@ class Common(TypedDict):
     platform: Platform | None
     schedulers: list[str]
     changes: list[str]
+    # Those of them that need idle GPUs, beside a change of driver.
+    needs_idle: list[str]
     # False where the driver serves only pods or virtual machines.
     host_computes: bool
     # All that is needed from outside.

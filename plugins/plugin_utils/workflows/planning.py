@@ -14,13 +14,13 @@ from ..core.finding_catalog import completed
 from ..core.purpose import READ_ONLY, Purpose
 from ..planner import host, plan, severity
 from ..planner.draft import Draft
-from . import drift, uninstall, upgrade
+from . import drift, modulefiles, uninstall, upgrade
 from .bundle_check import check_bundle
 from .diagnosis import diagnose
 
 BEFORE = (upgrade.heed_lease, owners.narrow_components, host.plan_platform, host.check_gpus, upgrade.heed_unfinished)
-AFTER = (upgrade.plan_upgrade, plan_repositories, host.check_space, check_bundle)
-KEYS = plan.shape(ALL, {**upgrade.SECTIONS, **uninstall.SECTIONS})
+AFTER = (modulefiles.plan_modulefiles, upgrade.plan_upgrade, plan_repositories, host.check_space, check_bundle)
+KEYS = plan.shape(ALL, {**upgrade.SECTIONS, **uninstall.SECTIONS, **modulefiles.SECTIONS})
 
 
 def make_plan(draft: Draft, only: Iterable[str] | None = None) -> Draft:

@@ -115,7 +115,9 @@ def plan_upgrade(draft: Draft) -> None:
     batch_size(draft.settings["gpufleet_upgrade_batch"], 1)
     state = node.system.get("upgrade")
     has_swapped = bool(state and state["phase"] != DRAINING)
-    idle = not has_swapped and (_aborts(draft) or (new["action"] == "keep" and not kernel["switch"]))
+    idle = not has_swapped and (
+        _aborts(draft) or not (new["action"] != "keep" or kernel["switch"] or draft.plan["needs_idle"])
+    )
     if not state and idle:
         return
     work = state["work"] if state and (has_swapped or idle) else _work(draft)
@@ -221,6 +223,7 @@ def _work(draft: Draft) -> Work:
         "new": _identity(new),
         "swaps": bool(old) and new["action"] == "install",
         "kernel": {"old": draft.node.kernel["release"], "new": draft.target_kernel} if switch else None,
+        "settings": draft.plan["needs_idle"],
     }
 
 

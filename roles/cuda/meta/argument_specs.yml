@@ -27,3 +27,15 @@ argument_specs:
       cuda_nccl_version:
         description: V(auto) or a version, to add an NCCL likewise.
         type: raw
+      cuda_on_path:
+        description: Put the default toolkit on every user's PATH and loader path. C(/usr/local/cuda) is there either way.
+        type: bool
+        default: true
+      cuda_modulefiles:
+        description: Write a modulefile for each toolkit, Open MPI and environment, for Lmod and Environment Modules.
+        type: bool
+        default: false
+      cuda_modulefiles_dir:
+        description: Their folder, which login shells add to C(MODULEPATH).
+        type: str
+        default: /opt/gpufleet/modulefiles

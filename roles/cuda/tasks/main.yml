@@ -34,7 +34,15 @@
       gpufleet.stack.cuda_default:
         path: "{{ gpufleet_plan.cuda.path }}"
         libraries: "{{ gpufleet_plan.cuda.library_paths }}"
+        on_path: "{{ gpufleet_plan.settings.cuda_on_path }}"
       when: gpufleet_plan.cuda is not none and gpufleet_plan.cuda.managed
+
+    - name: Write the modulefiles
+      gpufleet.stack.managed_files:
+        component: cuda
+        files: "{{ gpufleet_plan.modulefiles.cuda }}"
+        replace: false
+      when: gpufleet_plan.modulefiles is not none
   rescue:
     - name: Report why the node stopped
       ansible.builtin.include_tasks: "{{ role_path }}/../report/tasks/stopped.yml"

@@ -7,4 +7,5 @@ nvidia_driver_method: auto
 nvidia_driver_package_source: nvidia
 nvidia_driver_packages: []
 nvidia_driver_installer_flags: []
+nvidia_driver_module_params: {}
 nvidia_driver_persistence: true

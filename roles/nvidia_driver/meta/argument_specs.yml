@@ -52,6 +52,10 @@ argument_specs:
         type: list
         elements: str
         default: []
+      nvidia_driver_module_params:
+        description: Parameters of the module C(nvidia) by name. A change loads the driver again, which needs idle GPUs.
+        type: raw
+        default: {}
       nvidia_driver_persistence:
         description: Run the persistence daemon, which keeps idle GPUs initialised.
         type: bool

@@ -34,6 +34,10 @@
     - name: Load the driver, now and at every boot
       ansible.builtin.include_tasks: load.yml
       when: gpufleet_plan.driver.managed
+
+    - name: Set the module's parameters
+      ansible.builtin.include_tasks: parameters.yml
+      when: gpufleet_plan.module_params is not none
   rescue:
     - name: Report why the node stopped
       ansible.builtin.include_tasks: "{{ role_path }}/../report/tasks/stopped.yml"

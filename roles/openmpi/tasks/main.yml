@@ -32,3 +32,10 @@
   gpufleet.stack.record:
     result: "{{ _openmpi_default }}"
   when: _openmpi_default.findings | default([]) | length > 0
+
+- name: Write the modulefiles
+  gpufleet.stack.managed_files:
+    component: openmpi
+    files: "{{ gpufleet_plan.modulefiles.openmpi }}"
+    replace: false
+  when: gpufleet_plan.modulefiles is not none

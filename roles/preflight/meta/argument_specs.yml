@@ -17,7 +17,7 @@ argument_specs:
         description: What to set up. A component brings in those that it cannot work without.
         type: list
         elements: str
-        choices: [driver, cuda, containers, kubernetes, device_plugin, openmpi, tensorflow, horovod, jupyter, rdma, health]
+        choices: [driver, cuda, gpu_settings, containers, kubernetes, device_plugin, openmpi, tensorflow, horovod, jupyter, rdma, slurm, health]
         default: [driver, cuda, containers]
       gpufleet_allow_reboot:
         description: Reboot a node that needs it. Otherwise the node stops and says so.

@@ -33,3 +33,10 @@
   gpufleet.stack.training_environment:
     environments: "{{ gpufleet_plan.tensorflow.ready }}"
   when: gpufleet_plan.tensorflow.ready | length > 0
+
+- name: Write the modulefiles
+  gpufleet.stack.managed_files:
+    component: tensorflow
+    files: "{{ gpufleet_plan.modulefiles.tensorflow }}"
+    replace: false
+  when: gpufleet_plan.modulefiles is not none

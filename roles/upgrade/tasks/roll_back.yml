@@ -9,6 +9,14 @@
 - name: Free the GPUs again
   ansible.builtin.import_tasks: release.yml
 
+- name: Put back the former parameters and GPU settings
+  gpufleet.stack.nvidia_module_params:
+
+- name: Keep the other parameters out of the next boot
+  gpufleet.stack.initramfs:
+    newer_than: [/etc/modprobe.d]
+  when: gpufleet_plan.module_params is not none
+
 - name: Swap back and prove
   ansible.builtin.include_tasks: swap.yml
   vars:

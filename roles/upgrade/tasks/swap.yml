@@ -22,9 +22,28 @@
     _nvidia_driver_side: "{{ gpufleet_plan.upgrade.sides[_upgrade_side] }}"  # noqa: var-naming[no-role-prefix]
   when: gpufleet_plan.upgrade.work.old is not none and _upgrade_driver.managed
 
+- name: Set the module's parameters
+  ansible.builtin.include_role:
+    name: gpufleet.stack.nvidia_driver
+    tasks_from: parameters
+    rolespec_validate: false
+  when: gpufleet_plan.module_params is not none and _upgrade_side == 'new'
+
+- name: Apply the inventory's GPU settings, before anything holds the GPUs again
+  ansible.builtin.include_role:
+    name: gpufleet.stack.gpu_settings
+    rolespec_validate: false
+  when: "'gpu_settings' in gpufleet_plan.upgrade.proves and _upgrade_side == 'new'"
+
 - name: Restore the modules, the GPUs' settings and the services that the proofs need
   gpufleet.stack.gpu_holders:
     state: restored
+
+- name: Tell Slurm of the GPUs as they are now
+  ansible.builtin.include_role:
+    name: gpufleet.stack.slurm
+    rolespec_validate: false
+  when: "'slurm' in gpufleet_plan.upgrade.proves"
 
 - name: Renew the CDI spec
   gpufleet.stack.nvidia_cdi:

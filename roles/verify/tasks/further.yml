@@ -8,6 +8,11 @@
   ansible.builtin.include_tasks: training.yml
   when: gpufleet_plan.environments | length > 0 or gpufleet_plan.jupyter is not none
 
+# A node in a rollout is drained, or about to be.
+- name: Prove the GPUs through Slurm
+  ansible.builtin.include_tasks: slurm.yml
+  when: "'slurm' in _verify_components and ansible_facts.gpufleet_run.purpose != 'upgrade'"
+
 - name: Burn the GPUs in
   ansible.builtin.include_tasks: burn_in.yml
   when:

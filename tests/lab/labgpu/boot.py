@@ -7,7 +7,7 @@ import re
 import shutil
 import uuid
 
-from . import driver_tools, kmod, system
+from . import driver_tools, kmod, nvml_calls, system
 from .commands import launcher
 from .state import RUN, UNITS, Change, Exit, call, kernel_log, link, read, remove, slurp, write
 from .views import VIEWS
@@ -43,6 +43,8 @@ def main(arguments):
     elif verb == "set":
         with Change() as state:
             (state["gpus"][int(rest[1])] if rest[1:] else state).update(json.loads(rest[0]))
+    elif verb == "nvml":
+        raise Exit("", nvml_calls.call(*rest))
     elif verb == "log":
         kernel_log(rest[0])
     elif verb == "enrol":
@@ -63,6 +65,9 @@ def boot():
             state["banner"] = slurp("/boot/vmlinuz-" + state["kernel"]).strip()
         for driver in state["modules"]:
             kmod.release_gpus(state, driver)
+        for gpu in () if first else state["gpus"]:
+            pending = gpu["mig"] if gpu["mig_pending"] is None else gpu["mig_pending"]
+            gpu.update(ecc=gpu["ecc_pending"], mig=pending, mig_pending=None, compute_mode="Default")
         state.update(modules={}, boots=state["boots"] + 1)
     write(RUN + "/boot_id", "%s\n" % uuid.uuid4())
     write(RUN + "/cmdline", "BOOT_IMAGE=/boot/vmlinuz-%s root=LABEL=root ro\n" % state["kernel"])

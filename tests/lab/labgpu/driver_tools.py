@@ -41,6 +41,10 @@ def make_device_nodes():
         for gpu in read()["gpus"]:
             if gpu["bound"] == "nvidia":
                 _device("nvidia%d" % gpu["minor"])
+            for unit in gpu["mig_devices"]:
+                os.makedirs("/dev/nvidia-caps", exist_ok=True)
+                for offset in (0, 1):
+                    _device("nvidia-caps/nvidia-cap%d" % (3 + gpu["minor"] * 135 + unit["id"] * 9 + offset))
 
 
 def _options(arguments, short, long):

@@ -1,6 +1,7 @@
 """Loading and unloading modules. The real kmod finds and reads the files; only the system call is simulated."""
 
 import os
+import shlex
 import struct
 
 from . import views
@@ -33,7 +34,7 @@ def is_trusted(state, path):
     return call(*command.split(), "-noverify", "-out", os.devnull, cwd="/run/labgpu/verify")[0] == 0
 
 
-def insert(path):
+def insert(path, options=()):
     """What the kernel does with a module file. Returns the error text, or None."""
     info = information(path)
     if "name" not in info:
@@ -64,6 +65,7 @@ def insert(path):
             "taint": "" if "intree" in info else "P" * proprietary + "O" + "E" * (not state["secure_boot"]),
             "compiler": info.get("lab_compiler"),
             "fault": info.get("lab_fault"),
+            "options": dict(option.partition("=")[::2] for option in options),
         }
         if name == "nvidia" and not _probe(state, module):
             return "No such device"
@@ -113,11 +115,13 @@ def release_gpus(state, driver):
     """Unbind a driver. Settings that live in the driver are lost; Ampere alone stores its MIG mode on the card."""
     for gpu in state["gpus"]:
         if gpu["bound"] == driver:
-            gpu.update(
-                bound=None, persistence=False, power_limit=gpu["max_power"], application_clocks=None, mig_devices=[]
-            )
-            gpu["recovery_action"] = "None"
+            gpu.update(bound=None, persistence=False, recovery_action="None")
+            forget_settings(gpu)
             gpu["mig"] = gpu["mig"] and gpu["architecture"] == "Ampere"
+
+
+def forget_settings(gpu):
+    gpu.update(power_limit=gpu["max_power"], application_clocks=None, locked_clocks=None, mig_devices=[], mig_bare=[])
 
 
 def delete(name):
@@ -140,7 +144,7 @@ def load(name, *flags):
         return steps.strip()
     for step in steps.splitlines():
         verb, _, rest = step.partition(" ")
-        error = insert(rest.split()[0]) if verb == "insmod" else None
+        error = insert(rest.split()[0], shlex.split(rest)[1:]) if verb == "insmod" else None
         if verb == "install" and call("sh", "-c", rest)[0]:
             error = "Invalid argument"
         if error and error != "File exists":

@@ -44,6 +44,7 @@ def _values(version, gpu):
         "temperature": gpu["temperature"],
         "utilization": 0,
         "mig": int(gpu["mig"]) if gpu["has_mig"] else None,
+        **_settings(gpu),
         "max_instances": 7,
         "instances": len(gpu["mig_devices"]),
         "remapped": 0 if remaps else None,
@@ -57,3 +58,33 @@ def _values(version, gpu):
         **{"field_%d_0" % field: None if remaps else 0 for field in (29, 30, 31)},
         "field_230_0": ACTIONS.index(gpu["recovery_action"]) if numbers(version)[0] >= FIRST_WITH_ACTIONS else None,
     }
+
+
+def _settings(gpu):
+    from .smi_mig import PROFILES
+    from .smi_report import DEFAULT_CLOCKS, MIN_POWER
+
+    clocks = gpu["application_clocks"] or DEFAULT_CLOCKS
+    values = {
+        "major": numbers(gpu["capability"])[0],
+        "persistence": int(gpu["persistence"]),
+        "compute_mode": {"Default": 0, "Prohibited": 2, "Exclusive_Process": 3}[gpu["compute_mode"]],
+        "power_limit": round(gpu["power_limit"] * 1000),
+        "min_power": round(MIN_POWER * 1000),
+        "max_power": gpu["max_power"] * 1000,
+        "application_clock_2": clocks[0],
+        "application_clock_0": clocks[1],
+        "ecc": int(gpu["ecc"]),
+        "ecc_pending": int(gpu["ecc_pending"]),
+        "mig_pending": int(gpu["mig"] if gpu["mig_pending"] is None else gpu["mig_pending"]),
+    }
+    for number, (name, size, _memory, starts, kind, slices) in PROFILES.items() if gpu["has_mig"] else ():
+        values["kind_%d" % kind] = number
+        values["profile_" + number] = "%d %d %s %s" % (slices, size, name, "".join(map(str, starts)))
+    for unit in gpu["mig_devices"] + gpu["mig_bare"]:
+        values["instance_%d" % unit["id"]] = "%s %d %d" % (
+            unit["profile_id"],
+            unit["start"],
+            unit in gpu["mig_devices"],
+        )
+    return values

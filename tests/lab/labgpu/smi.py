@@ -4,7 +4,7 @@ import os
 import sys
 import time
 
-from . import driver_tools, smi_mig, smi_report
+from . import driver_tools, kmod, smi_mig, smi_report
 from .state import Change, Exit, find_holders, jobs_on, numbers, read, working_gpus
 
 FLAGS = {"-q": "-q", "--query": "-q", "-x": "-x", "--xml-format": "-x", "-L": "-L", "--list-gpus": "-L"}
@@ -124,6 +124,7 @@ def reset(state, gpu):
     if jobs_on(state, gpu):
         raise fail("GPU %s is currently in use by another process." % smi_report.bus_id(gpu), 255)
     gpu.update(recovery_action="None", ecc_errors=0)
+    kmod.forget_settings(gpu)
     print("GPU %s was successfully reset." % smi_report.bus_id(gpu))
 
 
@@ -134,7 +135,11 @@ def configure(state, gpu, options):
     if "-pm" in options:
         gpu["persistence"] = _switch(options["-pm"])
         print("%s persistence mode for GPU %s." % ("Enabled" if gpu["persistence"] else "Disabled", name))
-    if "-pl" in options:
+    if "-pl" in options and "SetPowerManagementLimit" in gpu["ignores"]:
+        print(
+            "Changing power management limit is not supported for GPU: %s.\nTreating as warning and moving on." % name
+        )
+    elif "-pl" in options:
         watts = float(options["-pl"])
         if not smi_report.MIN_POWER <= watts <= gpu["max_power"]:
             raise fail(

@@ -12,6 +12,9 @@ NVSWITCH = {"device": 0x22A3, "class": 0x068000, "link_width": 2, "max_link_widt
 
 
 ADAPTER = {"vendor": 0x15B3, "device": 0x1021, "class": 0x020700, "bound": "mlx5_core"}
+PARAMETERS = {"ModifyDeviceFiles": "1", "DeviceFileUID": "0", "DeviceFileGID": "0", "DeviceFileMode": "438"}
+PARAMETERS.update(RestrictProfilingToAdminUsers="1", EnableGpuFirmware="18")
+SHOWN_AS = {"RestrictProfilingToAdminUsers": "RmProfilingAdminOnly"}
 
 
 class Link(str):
@@ -161,7 +164,16 @@ def _proc_driver(state):
         driver_banner(module),
         module["compiler"],
     )
-    files["driver/nvidia/params"] = "ModifyDeviceFiles: 1\nDeviceFileUID: 0\nDeviceFileGID: 0\nDeviceFileMode: 438\n"
+    files["driver/nvidia/params"] = "".join(
+        "%s: %d\n" % (SHOWN_AS.get(name, name), int(module.get("options", {}).get("NVreg_" + name, default), 0))
+        for name, default in PARAMETERS.items()
+    )
+    files["driver/nvidia-caps/mig-minors"] = "".join(
+        "gpu%d/gi%d/%saccess %d\n" % (gpu["minor"], instance, inner, 3 + gpu["minor"] * 135 + instance * 9 + offset)
+        for gpu in state["gpus"]
+        for instance in range(15 * gpu["has_mig"])
+        for offset, inner in enumerate(("", "ci0/"))
+    )
     for gpu in state["gpus"]:
         if gpu["bound"] == "nvidia":
             files["driver/nvidia/gpus/%s/information" % gpu["address"]] = (

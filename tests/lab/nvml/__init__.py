@@ -17,4 +17,4 @@ def build(version):
         release = [f'-DDRIVER="{version}"', f"-DBRANCH={version.split('.')[0]}"]
         run(architecture.GCC, *flags, *release, "-o", folder / name, SOURCE)
 
-    return cached("nvml", [architecture.NAME, version, Path(__file__), SOURCE], link) / name
+    return cached("nvml", [architecture.NAME, version, Path(__file__), *sorted(SOURCE.parent.glob("*.c"))], link) / name

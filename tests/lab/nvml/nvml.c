@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { SUCCESS, UNINITIALIZED, INVALID_ARGUMENT, NOT_SUPPORTED, NOT_FOUND = 6, INSUFFICIENT_SIZE, DRIVER_NOT_LOADED = 9,
@@ -197,7 +198,7 @@ NUMBER(nvmlDeviceGetMaxMigDeviceCount, unsigned, "max_instances")
 int nvmlDeviceGetMigMode(Gpu *gpu, unsigned *current, unsigned *pending)
 {
     TRY(ready(gpu, __func__, "mig"));
-    *current = *pending = number(gpu, "mig");
+    *current = number(gpu, "mig"), *pending = number(gpu, "mig_pending");
     return SUCCESS;
 }
 
@@ -261,3 +262,5 @@ int nvmlDeviceGetRepairStatus(Gpu *gpu, Repair *status)
     return status->version == VERSION_OF(Repair, 1) ? SUCCESS : ARGUMENT_VERSION_MISMATCH;
 }
 #endif
+
+#include "settings.c"

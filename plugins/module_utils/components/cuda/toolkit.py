@@ -25,6 +25,10 @@ LOADER_FOLDER = "/etc/ld.so.conf.d"
 # Among libraries of one name, the loader takes the one from the file that sorts first.
 LOADER_FILE = LOADER_FOLDER + "/000-gpufleet-cuda.conf"
 PROFILE_FILE = "/etc/profile.d/gpufleet-cuda.sh"
+PROFILE = f"""# Managed by gpufleet.
+export CUDA_HOME={DEFAULT_LINK}
+case ":$PATH:" in *:{DEFAULT_LINK}/bin:*) ;; *) export PATH="{DEFAULT_LINK}/bin:$PATH" ;; esac
+"""
 # nvcc is among the first files that the installer writes, so nothing of its own shows that it was cut short.
 UNFINISHED = ".gpufleet-unfinished"
 LOCK = "/run/gpufleet/cuda.lock"
@@ -76,17 +80,23 @@ def _install_and_check(src: str, version: str, path: str, timeout: int, lock: in
         raise _explained(version, result, nvcc)
 
 
-def make_default(path: str, libraries: Iterable[str], changes: Changes) -> Dict[str, Any]:
+def make_default(path: str, libraries: Iterable[str], changes: Changes, on_path: bool = True) -> Dict[str, Any]:
     """Point the link, PATH and the loader at a toolkit, and show the libraries inside it, where builds look."""
     if not os.path.isdir(DEFAULT_LINK) or os.path.realpath(DEFAULT_LINK) != os.path.realpath(path):
         changes.link(DEFAULT_LINK, path)
     _link_libraries(path, list(libraries), changes)
-    changes.write(LOADER_FILE, "# Managed by gpufleet.\n{0}/lib64\n".format(path))
-    changes.write(
-        PROFILE_FILE,
-        "# Managed by gpufleet.\nexport CUDA_HOME={0}\n"
-        'case ":$PATH:" in *:{0}/bin:*) ;; *) export PATH="{0}/bin:$PATH" ;; esac\n'.format(DEFAULT_LINK),
-    )
+    if on_path:
+        changes.write(LOADER_FILE, "# Managed by gpufleet.\n{0}/lib64\n".format(path))
+        changes.write(PROFILE_FILE, PROFILE)
+    else:
+        # NVIDIA's installer adds each toolkit to the loader's path too.
+        installers = [name for name in changes.ledger.ours("trees") if os.path.dirname(name) == LOADER_FOLDER]
+        for file in (LOADER_FILE, PROFILE_FILE):
+            changes.remove(file)
+        for file in filter(os.path.exists, installers):
+            changes.paths.append(file)
+            if not changes.check_mode:
+                os.unlink(file)
     sources = [source for source in (LOADER_FILE, path + "/lib64") if os.path.exists(source)]
     cached = os.stat("/etc/ld.so.cache").st_mtime if os.path.exists("/etc/ld.so.cache") else 0
     if not changes.check_mode and (changes.paths or any(os.stat(source).st_mtime > cached for source in sources)):

@@ -1,21 +1,25 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""What a driver forgets when it is unloaded: persistence, power limits, clocks, compute mode and the MIG layout.
+"""A note of the GPUs' settings, taken before the driver is unloaded, and their return.
 
-Clocks locked with `-lgc` cannot be read back from the driver, so they are not among these.
+Clocks that someone else has locked cannot be read back from the driver, so they are not among these.
 """
 
 import re
-from typing import Any, Dict, List
+from typing import Any, Dict, List, cast
 
-from ...core.commands import require, run
+from ...core.commands import run
+from ...gpu.settings import apply, declared
+from ...gpu.settings.device import locked_clocks
+from ...gpu.settings.wanted import WORDS, Wanted
 
 Saved = Dict[str, Any]
 
-FLAGS = (("persistence_mode", "-pm"), ("power.limit", "-pl"), ("compute_mode", "-c"), ("mig.mode.current", "-mig"))
-FIELDS = ["uuid"] + [field for field, _flag in FLAGS]
+FIELDS = ["uuid", "persistence_mode", "power.limit", "compute_mode", "mig.mode.current"]
+ECC = "ecc.mode.pending"
 CLOCKS = ["clocks.applications.memory", "clocks.applications.graphics"]
 DEFAULT_CLOCKS = ["clocks.default_applications.memory", "clocks.default_applications.graphics"]
+SWITCHES = {"persistence_mode": "persistence", "mig.mode.current": "mig", ECC: "ecc"}
 TIMEOUT = 120
 
 _GPU_INSTANCE = re.compile(r"^\|\s+\d+\s+MIG \S+\s+(\d+)\s+(\d+)\s+(\d+):\d+", re.MULTILINE)
@@ -25,13 +29,14 @@ _COMPUTE_INSTANCE = re.compile(r"^\|\s+\d+\s+(\d+)\s+MIG (\S+)\s+(\d+)\*?\s+\d+"
 def read() -> List[Saved]:
     """Nothing, if the driver does not answer: a node in that state has nothing to keep."""
     gpus = _query(FIELDS) or _query(FIELDS[:-1])  # drivers before 450 do not know MIG
-    clocks = {row["uuid"]: row for row in _query(["uuid"] + CLOCKS + DEFAULT_CLOCKS)} if gpus else {}
+    clocks = {row["uuid"]: row for row in _query(["uuid", ECC] + CLOCKS + DEFAULT_CLOCKS)} if gpus else {}
     for gpu in gpus:
         gpu["mig"] = _layout(gpu["uuid"]) if gpu.get("mig.mode.current") == "Enabled" else []
         chosen, usual = (
             [clocks.get(gpu["uuid"], {}).get(f, "") for f in fields] for fields in (CLOCKS, DEFAULT_CLOCKS)
         )
         gpu["clocks"] = ",".join(chosen) if chosen != usual and all(map(str.isdigit, chosen)) else None
+        gpu.update({ECC: clocks.get(gpu["uuid"], {}).get(ECC), "locked": locked_clocks().get(gpu["uuid"], [])})
     return gpus
 
 
@@ -58,40 +63,46 @@ def parse_layout(gpu_instances: str, compute_instances: str) -> List[Dict[str, A
 
 
 def restore(saved: List[Saved]) -> List[str]:
-    """Set what differs from before, and return what that was."""
-    now = {gpu["uuid"]: gpu for gpu in read()} if saved else {}
-    restored = []
-    for gpu in saved:
-        current = now.get(gpu["uuid"], gpu)
-        for field, flag in FLAGS:
-            value = gpu.get(field, "[N/A]")
-            if value != current.get(field, value) and not value.startswith(("[", "N/A")):
-                _smi("-i", gpu["uuid"], flag, value.upper())
-                restored.append("{0} of {1}".format(field, gpu["uuid"]))
-        if gpu.get("clocks") not in (None, current.get("clocks")):
-            _smi("-i", gpu["uuid"], "-ac", gpu["clocks"])
-            restored.append("application clocks of " + gpu["uuid"])
-        if gpu["mig"] != current["mig"]:
-            _rebuild_layout(gpu["uuid"], gpu["mig"], bool(current["mig"]))
-            restored.append("MIG layout of " + gpu["uuid"])
-    return restored
+    """Set what differs from before, or from what the inventory declares, and return what that was."""
+    wanted = declared.current()
+    if not wanted and (not saved or saved == read()):
+        return []
+    before = {gpu["uuid"]: as_wanted(gpu) for gpu in saved}
+    for address, card in apply.read().items():
+        earlier, own = before.get(card["uuid"], Wanted()), wanted.get(address, Wanted())
+        # A newer driver may have dropped a setting.
+        kept = {key: value for key, value in earlier.items() if card["now"][key] is not None}
+        if "instances" in own or own.get("mig") is False:
+            kept.pop("layout", None)
+        if own.get("mig"):
+            kept.pop("compute_mode", None)
+        wanted[address] = cast(Wanted, {**kept, **own})
+    applied = apply.apply(wanted, after_a_load=True)
+    return [f"{WORDS[key]} of {address}" for address, keys in applied.changes.items() for key in keys]
+
+
+def as_wanted(gpu: Saved) -> Wanted:
+    known = {field: value for field, value in gpu.items() if not str(value).startswith(("[", "N/A", "None"))}
+    wanted: Dict[str, Any] = {key: known[field] == "Enabled" for field, key in SWITCHES.items() if field in known}
+    readers: Dict[str, Any] = {
+        "power.limit": ("power_limit", float),
+        "compute_mode": ("compute_mode", str.lower),
+        "clocks": ("application_clocks", lambda text: [int(clock) for clock in text.split(",")]),
+        "locked": ("clocks", list),
+    }
+    wanted.update({key: read_as(known[field]) for field, (key, read_as) in readers.items() if field in known})
+    if wanted.get("mig"):
+        wanted.pop("compute_mode", None)
+        wanted["layout"] = [
+            {
+                "profile": int(unit["profile"]),
+                "start": unit["start"],
+                "compute": None if unit["whole"] else sorted(map(int, unit["compute"])),
+            }
+            for unit in gpu["mig"]
+        ]
+    return cast(Wanted, wanted)
 
 
 def _layout(uuid: str) -> List[Dict[str, Any]]:
     return parse_layout(*(run(["nvidia-smi", "mig", "-i", uuid, flag], TIMEOUT).stdout for flag in ("-lgi", "-lci")))
-
-
-def _rebuild_layout(uuid: str, layout: List[Dict[str, Any]], half_made: bool) -> None:
-    if half_made:
-        run(["nvidia-smi", "mig", "-i", uuid, "-dci"], TIMEOUT)
-        _smi("mig", "-i", uuid, "-dgi")
-    for unit in layout:
-        made = _smi("mig", "-i", uuid, "-cgi", "{profile}:{start}".format(**unit), *(["-C"] if unit["whole"] else []))
-        instance = re.search(r"GPU instance ID\s+(\d+)", made)
-        if instance and unit["compute"] and not unit["whole"]:
-            _smi("mig", "-i", uuid, "-gi", instance.group(1), "-cci", ",".join(unit["compute"]))
-
-
-def _smi(*arguments: str) -> str:
-    result = run(["nvidia-smi"] + list(arguments), TIMEOUT)
-    return require(result, "gpu-settings-lost", "nvidia-smi {0} failed.".format(" ".join(arguments))).stdout

@@ -4,7 +4,6 @@
 
 import contextlib
 import os
-import sys
 from typing import Any, Dict, List
 
 from ...core import trust
@@ -49,7 +48,6 @@ AccuracySec=1
 WantedBy=timers.target
 """,
 }
-PYTHONS = ("/usr/bin/python3", "/usr/libexec/platform-python", sys.executable)
 RUN_SECONDS = 960
 
 
@@ -58,7 +56,7 @@ def install(archive: bytes, wanted: Settings, known: List[CardRecord], check_mod
     changes.claim("units", TIMER, SERVICE)
     metrics = _metrics_file()
     changes.write(SETTINGS, settings.as_text(wanted))
-    changes.place(PROGRAM, f"#!{_python()} -IS\n".encode() + archive, 0o755)
+    changes.place(PROGRAM, f"#!{trust.python_for_root()} -IS\n".encode() + archive, 0o755)
     for name, text in UNIT_TEXTS.items():
         changes.write(UNITS + name, text)
     timed = not is_mask(UNITS + TIMER)
@@ -88,13 +86,6 @@ def _metrics_file() -> str:
     with contextlib.suppress(ValueError):
         folder = settings.parse(read_text(SETTINGS) or "{}")["metrics_dir"]
     return os.path.join(folder or Folders().state, METRICS_FILE)
-
-
-def _python() -> str:
-    for path in PYTHONS:
-        if os.path.exists(path) and not trust.doubt_about_program(path):
-            return path
-    raise Problem("health-not-running", "The node has no Python that only root can change.", PYTHONS)
 
 
 def _learn(known: List[CardRecord]) -> bool:

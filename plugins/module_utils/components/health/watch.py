@@ -24,6 +24,7 @@ from .settings import METRICS_FILE, Folders, Settings
 from .state import FIT, UNFIT, UNKNOWN, Moment, Verdict, for_this_boot, last_verdict, nothing_known
 from .store import Store
 
+SETTINGS_SECONDS = 300
 MAX_CLOCK_STEP = 120
 # Checking it reads the card's flash.
 INFOROM_SECONDS = 3600
@@ -128,11 +129,16 @@ class Check:
 
     def _prove(self, wanted: Sequence[Gpu]) -> List[Proof]:
         # Most checks need no proof, and a zipapp compiles each file anew at each start.
+        from ...core.commands import run
         from ...gpu import check
+        from ...gpu.settings.declared import PROGRAM
 
         addresses = {gpu["pci_address"] for gpu in wanted}
         others = self.others + [gpu["pci_address"] for gpu in self.judge.gpus if gpu["pci_address"] not in addresses]
         with reading.driver_to_ourselves(self.host, self.host.path(self.folders.driver_lock)) as obstacle:
+            # The reset that mended the GPU has taken its settings. Without its instances it cannot pass.
+            if not obstacle and self.host.exists(PROGRAM):
+                run([self.host.path(PROGRAM)], SETTINGS_SECONDS)
             return [] if obstacle else check.check(self.host, self.settings["timeout"], ignore=others)["proofs"]
 
     def _describe(self, answer: Any, watched: List[Gpu], lesser: List[Finding], inventory: Inventory) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...planner.component import Component
 from ...planner.draft import Draft
 from ...planner.parts import Repository
-from . import boot, drift, fabric_manager, mending, plan
+from . import boot, drift, fabric_manager, mending, parameters, plan
 from .kernel import plan_kernel
 from .rules import walk
 from .sections import DriverPlan, FabricPlan, KernelPlan
@@ -18,6 +18,7 @@ def plan_around_the_driver(draft: Draft) -> None:
     plan_kernel(draft)
     fabric_manager.plan_fabric_manager(draft)
     boot.plan_boot(draft)
+    parameters.plan_parameters(draft)
 
 
 def roles_at_work(draft: Draft) -> Iterator[str]:
@@ -29,7 +30,7 @@ def roles_at_work(draft: Draft) -> Iterator[str]:
             yield "kernel_headers"
         if any(kernel[key] for key in ("switch", "tool_packages", "compiler_packages", "dkms_overrides")):
             yield "dkms"
-    if driver and driver["managed"] and not is_settled(draft):
+    if draft.plan["module_params"] is not None or (driver and driver["managed"] and not is_settled(draft)):
         yield "nvidia_driver"
 
 
@@ -41,6 +42,8 @@ COMPONENT = Component(
         "kernel": KernelPlan | None,
         "fabric_manager": FabricPlan | None,
         "epel": list[Repository] | None,
+        # Only if they have to be written or loaded.
+        "module_params": dict[str, str] | None,
     },
     # Every other component has to fit the driver's version.
     gate=plan.plan_driver,

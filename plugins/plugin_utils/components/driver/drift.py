@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ....module_utils.core.versions import belongs_to
 from ...planner.draft import Draft
+from . import parameters
 from .plan import installed_version, wanted_version
 
 
@@ -20,3 +21,4 @@ def differences(draft: Draft) -> Iterator[str]:
     for name, found in (("flavor", facts["flavor"]), ("method", facts["install_method"])):
         if found and draft.settings[f"nvidia_driver_{name}"] not in ("auto", found):
             yield f"nvidia_driver_{name} is {draft.settings[f'nvidia_driver_{name}']}, and it has {found}"
+    yield from parameters.differences(draft)

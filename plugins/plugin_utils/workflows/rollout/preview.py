@@ -29,6 +29,7 @@ def change(work: Work) -> str:
     if not old:
         return f"install or repair {new}, with no way back"
     parts = [f"kernel {kernel['old']} -> {kernel['new']}"] if kernel else []
+    parts += work.get("settings", [])
     if work["swaps"] or not parts:
         parts.insert(0, f"{old['version']} -> {new}" + ("" if at_least(new, old["version"]) else " (a downgrade)"))
     return " and ".join(parts)
