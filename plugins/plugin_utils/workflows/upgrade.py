@@ -138,7 +138,7 @@ def plan_upgrade(draft: Draft) -> None:
     prepares = ["epel", "dkms"] if work["kernel"] else ["epel", "kernel_headers", "dkms"]
     section: UpgradePlan = {
         "prepares": [] if by_site else prepares,
-        "builds": not has_swapped and not undoes,
+        "builds": not has_swapped and not undoes and (new["action"] != "keep" or bool(work["kernel"])),
         # A swap that has begun needs its files too, which someone may have deleted. Packages cannot be fetched now.
         "stages": [
             side

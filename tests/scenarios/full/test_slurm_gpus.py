@@ -2,6 +2,7 @@
 
 from lab import examples, images, slurm
 from lab.upgrading import OLD
+from unit.varied_nodes import drafts
 
 ON = {"gpufleet_components": ["driver", "gpu_settings", "slurm"]}
 SITES = "# the site's own\nNodeName=elsewhere[1-4] Name=gpu File=/dev/nvidia0\n"
@@ -72,6 +73,15 @@ def test_modules_choose_among_toolkits_that_are_on_nobodys_path(own_lab):
         assert "release 12.4" in node.output("bash -lc 'module load cuda/12.4 && nvcc --version'")
         swapped = "module load cuda/12.4 && module swap cuda cuda/12.9 && echo $CUDA_HOME $LD_LIBRARY_PATH"
         assert node.output(f"bash -lc '{swapped}'") == "/usr/local/cuda-12.9 /usr/local/cuda-12.9/lib64"
+
+    # Loading a modulefile needs nothing of what it names, which would take minutes to build.
+    plan = drafts()["modulefiles"].plan
+    environment = plan["environments"][0]
+    for node in nodes.values():
+        for file in plan["modulefiles"]["openmpi"] + plan["modulefiles"]["tensorflow"]:
+            node.write(file["path"], file["content"])
+        said = node.output(f"bash -lc 'module load openmpi environment/{environment['name']} && echo $MPI_HOME $PATH'")
+        assert said.startswith(f"{plan['openmpi']['prefix']} {environment['path']}/bin:")
 
     assert own_lab.playbook("site.yml", wanted | {"cuda_modulefiles": False, "cuda_on_path": True}).rc == 0
     assert all(node.succeeds("bash -lc 'command -v nvcc && ! module load cuda/12.4'") for node in nodes.values())

@@ -2,6 +2,7 @@
 
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import cards
+from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.settings import declared
 from lab import hardware
 
 FIT, UNFIT = ["fit"], ["unfit", "error gpu-hardware-fault"]
@@ -166,3 +167,13 @@ def test_a_record_is_bounded_and_notes_push_no_fault_out(kind):
         cards.note(record, kind, f"{number} " + "x" * 5000, number, "n", None)
     assert len(str(record)) < 10_000
     assert (record["entries"][0]["detail"] == "first") == (kind == "proof")
+
+
+def test_a_gpu_gets_its_settings_again_before_its_proof(watched):
+    node = watched()
+    node.write(declared.PROGRAM, f"#!/bin/sh\ntest -e {node.path('contexts')} || echo set >> {node.path('calls')}\n")
+    node.path(declared.PROGRAM).chmod(0o755)
+    node.gpus[0]["recovery_action"] = "Reset"
+    assert node.says(2) == UNFIT and not node.path("calls").exists()
+    node.gpus[0]["recovery_action"] = "None"
+    assert node.says(3) == FIT and node.path("calls").read_text() == "set\n"

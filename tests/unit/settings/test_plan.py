@@ -81,6 +81,9 @@ def test_mig_parteds_file_is_taken_as_it_is(tmp_path):
     file = {"gpu_settings_mig_parted_file": str(tmp_path / "config.yaml")}
     found = wanted(**file, gpu_settings_mig_parted_config="mixed")
     assert [(own["mig"], own.get("instances")) for own in found] == [(True, {"3g.40gb": 2}), (False, None)]
+    assert "No entry" in refused(
+        with_settings(["B200"]), "gpu-setting-invalid", **ON, **file, gpu_settings_mig_parted_config="mixed"
+    )
     (item,) = (item for item in planned(with_settings(), **ON, **file).findings if item["severity"] == "error")
     assert item["evidence"] == ["set gpu_settings_mig_parted_config to one of: all-disabled, mixed"]
 
@@ -109,6 +112,7 @@ def test_only_a_change_that_jobs_would_notice_needs_a_drain():
         assert "change MIG" in refused(node, kind, **ON, **WHOLE)
         work = accepted(node, purpose="upgrade", **ON, **WHOLE)["upgrade"]["work"]
         assert not work["swaps"] and work["settings"] == ["change MIG or the compute mode"]
+        assert not accepted(node, purpose="upgrade", **ON, **WHOLE)["upgrade"]["builds"]
         assert accepted(node, purpose="upgrade", **ON, gpu_settings_power_limit=300)["upgrade"] is None
 
 

@@ -6,12 +6,13 @@ Clocks that someone else has locked cannot be read back from the driver, so they
 """
 
 import re
-from typing import Any, Dict, List, cast
+from typing import Any, Dict, List, Optional, cast
 
 from ...core.commands import run
+from ...core.findings import Problem
 from ...gpu.settings import apply, declared
 from ...gpu.settings.device import locked_clocks
-from ...gpu.settings.wanted import WORDS, Wanted
+from ...gpu.settings.wanted import WORDS, Card, Wanted, changes
 
 Saved = Dict[str, Any]
 
@@ -65,11 +66,12 @@ def parse_layout(gpu_instances: str, compute_instances: str) -> List[Dict[str, A
 def restore(saved: List[Saved]) -> List[str]:
     """Set what differs from before, or from what the inventory declares, and return what that was."""
     wanted = declared.current()
-    if not wanted and (not saved or saved == read()):
+    now = read() if saved or wanted else []
+    if not now or (not wanted and saved == now):
         return []
     before = {gpu["uuid"]: as_wanted(gpu) for gpu in saved}
     for address, card in apply.read().items():
-        earlier, own = before.get(card["uuid"], Wanted()), wanted.get(address, Wanted())
+        earlier, own = before.get(card["uuid"], Wanted()), _still_fits(address, card, wanted.get(address))
         # A newer driver may have dropped a setting.
         kept = {key: value for key, value in earlier.items() if card["now"][key] is not None}
         if "instances" in own or own.get("mig") is False:
@@ -79,6 +81,15 @@ def restore(saved: List[Saved]) -> List[str]:
         wanted[address] = cast(Wanted, {**kept, **own})
     applied = apply.apply(wanted, after_a_load=True)
     return [f"{WORDS[key]} of {address}" for address, keys in applied.changes.items() for key in keys]
+
+
+def _still_fits(address: str, card: Card, wanted: Optional[Wanted]) -> Wanted:
+    """Those of a card that has been replaced must not stop the run that brings the right ones."""
+    try:
+        changes(address, card, wanted or Wanted())
+    except Problem:
+        return Wanted()
+    return wanted or Wanted()
 
 
 def as_wanted(gpu: Saved) -> Wanted:

@@ -97,7 +97,7 @@ def _resolved(card: Card, wanted: Wanted) -> Dict[str, Any]:
     for key, unit in (("power_limit", "W"), ("clocks", "MHz")):
         limits, asked = card["ranges"][key], values.get(key) or []
         for value in asked if isinstance(asked, list) else [asked]:
-            if limits and not limits[0] <= value <= limits[1]:
+            if limits and asked != card["now"][key] and not limits[0] <= value <= limits[1]:
                 raise Problem("gpu-setting-invalid", f"takes {limits[0]:g} to {limits[1]:g} {unit}, and not {value:g}.")
     if values.get("compute_mode", "default") != "default" and values.get("mig", card["now"]["mig"]):
         raise Problem("gpu-setting-invalid", "has no compute mode of its own under MIG.")

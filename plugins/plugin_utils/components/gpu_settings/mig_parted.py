@@ -2,7 +2,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 """One configuration from a file in the format of NVIDIA's mig-parted."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +20,13 @@ KEYS = {"devices", "device-filter", "mig-enabled", "mig-devices"}
 MAX_BYTES = 1 << 20
 
 
-def entries(settings: Settings, node: Node, cards: Mapping[str, Card]) -> Iterator[tuple[list[Gpu], Wanted]]:
+def entries(settings: Settings, node: Node, cards: Mapping[str, Card]) -> list[tuple[list[Gpu], Wanted]]:
     path, name = settings["gpu_settings_mig_parted_file"], settings["gpu_settings_mig_parted_config"]
     if not path and not name:
-        return
+        return []
     if not path:
         raise Problem("setting-invalid", "gpu_settings_mig_parted_config needs gpu_settings_mig_parted_file.")
+    found = []
     try:
         for entry in _configuration(Path(path).expanduser(), name):
             if entry.keys() - KEYS or not isinstance(entry["mig-enabled"], bool):
@@ -36,10 +37,13 @@ def entries(settings: Settings, node: Node, cards: Mapping[str, Card]) -> Iterat
             listed = node.gpus if entry["devices"] == "all" or not matching else _listed(node, entry["devices"])
             instances = typed.counts(path, entry.get("mig-devices") or {})
             wanted = Wanted(mig=True, instances=instances) if entry["mig-enabled"] else Wanted(mig=False)
-            yield [gpu for gpu in listed if gpu in matching], wanted
+            found.append(([gpu for gpu in listed if gpu in matching], wanted))
     except (OSError, yaml.YAMLError, ValueError, KeyError, TypeError, AttributeError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
         raise Problem("setting-invalid", f"{path} cannot be used as mig-parted's file.", cause.splitlines()) from None
+    if node.gpus and not any(gpus for gpus, _wanted in found):
+        raise Problem("gpu-setting-invalid", f"No entry of that configuration in {path} is for this node's GPUs.")
+    return found
 
 
 def _configuration(path: Path, name: str | None) -> Any:
