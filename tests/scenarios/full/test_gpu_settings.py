@@ -1,6 +1,6 @@
 """Declared GPU settings and module parameters, through boots, upgrades and rollbacks."""
 
-from lab import examples
+from lab import examples, lived_in
 from lab.upgrading import BAD, NEW, OLD, upgrade
 
 ON = {"gpufleet_components": ["driver", "gpu_settings"]}
@@ -158,3 +158,14 @@ def test_what_cannot_be_set_is_refused_and_what_did_not_take_is_said(own_lab):
     ), run
     run = lab.playbook(examples.of_role("gpu_settings", "busy") + examples.needing("settings", "busy"))
     assert run.rc == 0 and settings(nodes["busy"])[0][0] == 200, run
+
+
+def test_a_node_that_people_use_gets_a_power_limit_and_loses_nothing(own_lab):
+    node = lived_in.start(own_lab)
+    sites, capped = lived_in.state(node), ON | {"gpu_settings_for": [{"gpus": [0], "power_limit": 350}]}
+    for disruptive in ({"gpu_settings_mig": False}, PROFILING):
+        run = own_lab.playbook("site.yml", capped | disruptive)
+        assert "gpu-in-use" in run.findings("lived-in", "error") and lived_in.state(node) == sites, run
+    run = own_lab.playbook("site.yml", capped)
+    assert run.rc == 0 and lived_in.state(node) == sites.replace("400.00 W", "350.00 W", 1), run
+    assert lived_in.job_advances(node)

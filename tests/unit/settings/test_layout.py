@@ -49,3 +49,11 @@ def test_one_name_is_two_shapes():
     with pytest.raises(Problem) as refusal:
         solve(profiles("A100 40 GB"), {"1g.10gb": 7}, [])
     assert "1g.10gb (up to 4)" in refusal.value.finding["evidence"][0]
+
+
+def test_the_media_engines_are_there_once():
+    own = profiles("A30")
+    own.append(own[1] | {"id": 6, "name": "2g.12gb+me", "most": 1})
+    assert solve(own, {"2g.12gb+me": 1, "1g.6gb": 1}, [])
+    with pytest.raises(Problem, match="no room"):
+        solve(own, {"2g.12gb+me": 1, "1g.6gb+me": 1}, [])
