@@ -96,8 +96,8 @@ def test_settings_last_through_a_boot_a_reset_an_upgrade_and_a_rollback(own_lab)
         "nvidia_driver_module_params": {"RestrictProfilingToAdminUsers": 1},
     }
     other |= {"gpu_settings_compute_mode": "default", "gpu_settings_power_limit": 250}
-    run = upgrade(lab, BAD, **other)
     for name, node in nodes.items():
+        run = upgrade(lab, BAD, name, **other)
         assert "upgrade-rolled-back" in run.findings(name) and (settings(node), profiling(node)) == (
             AS_DECLARED,
             "0",
@@ -162,6 +162,7 @@ def test_what_cannot_be_set_is_refused_and_what_did_not_take_is_said(own_lab):
 
 def test_a_node_that_people_use_gets_a_power_limit_and_loses_nothing(own_lab):
     node = lived_in.start(own_lab)
+    node.hold_gpu()
     sites, capped = lived_in.state(node), ON | {"gpu_settings_for": [{"gpus": [0], "power_limit": 350}]}
     for disruptive in ({"gpu_settings_mig": False}, PROFILING):
         run = own_lab.playbook("site.yml", capped | disruptive)

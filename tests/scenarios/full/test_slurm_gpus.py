@@ -59,20 +59,21 @@ def test_a_node_offers_its_gpus_and_is_drained_for_a_new_layout(own_lab):
 
 
 def test_modules_choose_among_toolkits_that_are_on_nobodys_path(own_lab):
+    own_lab.cuda("10.0.130")
     systems = {"lmod": "lmod", "tcl": "environment-modules"}
     nodes = own_lab.fleet(
         {name: {"driver": OLD, "image": images.derive(name, packages=[package])} for name, package in systems.items()}
     )
-    wanted = {"gpufleet_components": ["driver", "cuda"], "cuda_version": "12.9", "cuda_extra_versions": ["12.4"]}
+    wanted = {"gpufleet_components": ["driver", "cuda"], "cuda_version": "11.3", "cuda_extra_versions": ["10.0"]}
     wanted |= {"cuda_modulefiles": True, "cuda_on_path": False}
     for changes in (True, False):
         run = own_lab.playbook("site.yml", wanted)
         assert run.rc == 0 and all(bool(counts["changed"]) == changes for counts in run.recap.values()), run
     for node in nodes.values():
         assert not node.succeeds("bash -lc 'command -v nvcc' || grep -r cuda /etc/ld.so.conf.d")
-        assert "release 12.4" in node.output("bash -lc 'module load cuda/12.4 && nvcc --version'")
-        swapped = "module load cuda/12.4 && module swap cuda cuda/12.9 && echo $CUDA_HOME $LD_LIBRARY_PATH"
-        assert node.output(f"bash -lc '{swapped}'") == "/usr/local/cuda-12.9 /usr/local/cuda-12.9/lib64"
+        assert "release 10.0" in node.output("bash -lc 'module load cuda/10.0 && nvcc --version'")
+        swapped = "module load cuda/10.0 && module swap cuda cuda/11.3 && echo $CUDA_HOME $LD_LIBRARY_PATH"
+        assert node.output(f"bash -lc '{swapped}'") == "/usr/local/cuda-11.3 /usr/local/cuda-11.3/lib64"
 
     # Loading a modulefile needs nothing of what it names, which would take minutes to build.
     plan = drafts()["modulefiles"].plan
@@ -84,4 +85,4 @@ def test_modules_choose_among_toolkits_that_are_on_nobodys_path(own_lab):
         assert said.startswith(f"{plan['openmpi']['prefix']} {environment['path']}/bin:")
 
     assert own_lab.playbook("site.yml", wanted | {"cuda_modulefiles": False, "cuda_on_path": True}).rc == 0
-    assert all(node.succeeds("bash -lc 'command -v nvcc && ! module load cuda/12.4'") for node in nodes.values())
+    assert all(node.succeeds("bash -lc 'command -v nvcc && ! module load cuda/10.0'") for node in nodes.values())

@@ -1,10 +1,10 @@
 """The inventory's GPU settings and module parameters: as typed, as refused, and when they need a drain."""
 
 import pytest
-from ansible_collections.gpufleet.stack.plugins.module_utils.components.driver.gpu_settings import as_wanted
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.driver.gpu_settings import as_wanted, merged
 from unit.fake_node import KERNEL, FakeNode, node_of
 from unit.planning import accepted, errors, planned, refused
-from unit.settings.cards import with_settings
+from unit.settings.cards import card, with_settings
 
 ON = {"gpufleet_components": ["driver", "gpu_settings"]}
 MEMBER = {"/etc/systemd/system/multi-user.target.wants/slurmd.service": ""}
@@ -127,6 +127,20 @@ def test_the_settings_that_an_earlier_release_noted_come_back_whole():
         "mig": True,
         "layout": [{"profile": 9, "start": 4, "compute": [0, 1]}, {"profile": 19, "start": 0, "compute": None}],
     }
+
+
+@pytest.mark.parametrize(
+    ("own", "expected"),
+    [
+        ({"power_limit": 300}, {"power_limit": 300, "mig": True, "layout": ["old"]}),
+        ({"mig": True}, {"power_limit": 400, "mig": True, "layout": ["old"]}),
+        ({"mig": False}, {"power_limit": 400, "mig": False}),
+        ({"compute_mode": "exclusive_process"}, {"power_limit": 400, "mig": True, "layout": ["old"]}),
+        ({"power_limit": 1000}, {"power_limit": 400, "mig": True, "layout": ["old"]}),
+    ],
+)
+def test_after_a_load_the_declared_settings_win_where_they_go_with_the_former_ones(own, expected):
+    assert merged("0000:3d:00.0", card(), {"power_limit": 400, "mig": True, "layout": ["old"]}, own) == expected
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ Clocks that someone else has locked cannot be read back from the driver, so they
 """
 
 import re
-from typing import Any, Dict, List, Optional, cast
+from typing import Any, Dict, List, cast
 
 from ...core.commands import run
 from ...core.findings import Problem
@@ -71,25 +71,25 @@ def restore(saved: List[Saved]) -> List[str]:
         return []
     before = {gpu["uuid"]: as_wanted(gpu) for gpu in saved}
     for address, card in apply.read().items():
-        earlier, own = before.get(card["uuid"], Wanted()), _still_fits(address, card, wanted.get(address))
-        # A newer driver may have dropped a setting.
-        kept = {key: value for key, value in earlier.items() if card["now"][key] is not None}
-        if "instances" in own or own.get("mig") is False:
-            kept.pop("layout", None)
-        if own.get("mig"):
-            kept.pop("compute_mode", None)
-        wanted[address] = cast(Wanted, {**kept, **own})
+        wanted[address] = merged(address, card, before.get(card["uuid"], Wanted()), wanted.get(address, Wanted()))
     applied = apply.apply(wanted, after_a_load=True)
     return [f"{WORDS[key]} of {address}" for address, keys in applied.changes.items() for key in keys]
 
 
-def _still_fits(address: str, card: Card, wanted: Optional[Wanted]) -> Wanted:
-    """Those of a card that has been replaced must not stop the run that brings the right ones."""
+def merged(address: str, card: Card, earlier: Wanted, own: Wanted) -> Wanted:
+    """What was there, under the declared settings if they go with it.
+
+    They do not after a card has been replaced, or halfway through a rollback. A later step then brings the right ones.
+    """
+    # A newer driver may have dropped a setting.
+    kept = {key: value for key, value in earlier.items() if card["now"][key] is not None}
+    replaced = ["layout"] * ("instances" in own or own.get("mig") is False) + ["compute_mode"] * own.get("mig", False)
+    both = cast(Wanted, {**{key: value for key, value in kept.items() if key not in replaced}, **own})
     try:
-        changes(address, card, wanted or Wanted())
+        changes(address, card, both)
     except Problem:
-        return Wanted()
-    return wanted or Wanted()
+        return cast(Wanted, kept)
+    return both
 
 
 def as_wanted(gpu: Saved) -> Wanted:
