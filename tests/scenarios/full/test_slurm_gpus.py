@@ -60,6 +60,7 @@ def test_a_node_offers_its_gpus_and_is_drained_for_a_new_layout(own_lab):
 
 def test_modules_choose_among_toolkits_that_are_on_nobodys_path(own_lab):
     own_lab.cuda("10.0.130")
+    own_lab.cuda("11.3.1")
     systems = {"lmod": "lmod", "tcl": "environment-modules"}
     nodes = own_lab.fleet(
         {name: {"driver": OLD, "image": images.derive(name, packages=[package])} for name, package in systems.items()}
