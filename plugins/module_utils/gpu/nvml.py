@@ -56,7 +56,7 @@ class Nvml:
         shape = struct.Struct(layout)
         buffer = ctypes.create_string_buffer(shape.size)
         if version:
-            struct.pack_into("I", buffer, 0, version << 24 | shape.size)
+            struct.pack_into("I", buffer, 0, (version << 24) + shape.size)
         self.call(function, device, buffer)
         return shape.unpack(buffer.raw)
 
