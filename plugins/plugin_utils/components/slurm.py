@@ -19,7 +19,7 @@ def plan_slurm(draft: Draft) -> None:
         )
         raise Problem("slurm-unreachable", f"{said} this node.")
     if not slurm["elsewhere"] and any(differences(draft)):
-        draft.will("offer the GPUs to Slurm")
+        draft.will("write the GPUs into gres.conf, and restart slurmd if slurm.conf agrees")
 
 
 def findings(draft: Draft) -> Iterator[Finding]:

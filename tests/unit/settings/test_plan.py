@@ -211,3 +211,9 @@ def test_the_form_of_nvidias_role_is_taken_too(loaded):
     assert accepted(loaded.node(), **lines)["module_params"] == {"NVreg_RestrictProfilingToAdminUsers": "0"}
     assert accepted(loaded.node(), nvidia_driver_module_params="")["module_params"] is None
     assert refused(loaded.node(), "setting-invalid", nvidia_driver_module_params="options nvidia-drm modeset=1")
+
+
+def test_the_plan_names_the_restart_that_a_new_layout_brings():
+    member = with_settings(files=MEMBER)
+    assert "restart slurmd" in accepted(member, purpose="upgrade", **ON, **WHOLE)["changes"]
+    assert "restart slurmd" not in accepted(member, **ON, gpu_settings_power_limit=300)["changes"]

@@ -19,6 +19,7 @@ from . import mig_parted, typed
 
 # The driver forgets these when its last user closes the GPU.
 NEED_PERSISTENCE = {"power_limit", "clocks", "compute_mode", "instances"}
+AGENTS = {"slurm": "slurmd", "kubernetes": "the kubelet"}
 UNSEEN = GpuSettings(cards={}, unread=None, at_boot={}, mig_manager=None)
 
 
@@ -41,6 +42,9 @@ def plan_settings(draft: Draft) -> None:
     planned, containers = apply.to_do(found["cards"], wanted), draft.node.system.get("containers")
     if planned or not _kept_for_boot(found, wanted):
         draft.will("apply the GPUs' settings")
+    if any(key in ("mig", "layout") for left in planned.values() for key in left):
+        for scheduler in draft.node.schedulers:
+            draft.will(f"restart {AGENTS[scheduler]}")
     if apply.needs_idle(planned):
         idle.require(draft, "change MIG or the compute mode")
     readers = readers_among(draft, containers["engines"]) if containers and containers["cdi"] else None
