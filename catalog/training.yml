@@ -231,6 +231,11 @@ micromamba:
         name: micromamba-2.3.3-linux-64
         sha256: 9496f94a8b78c536573c93d946ec9bba74bd9ff79ee55aaa4b546e30db8f511b
         trust: two-packagers
+      aarch64:
+        url: https://github.com/mamba-org/micromamba-releases/releases/download/2.3.3-0/micromamba-linux-aarch64
+        name: micromamba-2.3.3-linux-aarch64
+        sha256: 0289350c2c89f7410554041e25b444cce30df326b227e70ead3e4a1e0b316286
+        trust: third-party-agreeing
 
 training_packages:
   debian:

@@ -1,26 +1,65 @@
 ---
-# TensorFlow, Open MPI, Horovod and Jupyter.
+# Environments with TensorFlow, PyTorch and JAX; Open MPI, Horovod and Jupyter.
 framework-on-cpu:
-  title: TensorFlow runs on the CPU
+  title: The framework finds no GPU
   severity: error
-  cause: It finds no GPU, because a library is missing, the wheel has no CUDA support or the GPU is hidden. It still exits 0.
-  fix: Give it the CUDA and cuDNN that it was built for, with an entry in gpufleet_environments; see docs/idle-gpu.md.
+  cause: A library is missing, the wheel has no CUDA support or the GPU is hidden. A job then runs on the CPU, and exits 0.
+  fix: >-
+    Check CUDA_VISIBLE_DEVICES. Give TensorFlow the CUDA and cuDNN that it was built for, with an entry in
+    gpufleet_environments; see docs/idle-gpu.md.
   repaired_by: [tensorflow]
+framework-cpu-build:
+  title: The installed build can use no GPU
+  severity: error
+  cause: It is a build without CUDA, such as plain jax, or JAX's CUDA plugin is of another version than its jaxlib.
+  fix: Install a build with CUDA. The finding gives the command.
+  repaired_by: [pytorch, jax]
+framework-driver-too-old:
+  title: The driver is too old for the framework's CUDA
+  severity: error
+  cause: A build for CUDA 13 needs driver 580, and one for CUDA 12 needs 525. PyTorch's usual wheel has CUDA 13 since 2.11.
+  fix: Upgrade the driver, or install a build for an older CUDA. The finding gives the command.
+  repaired_by: [tensorflow, pytorch, jax]
+framework-library-shadowed:
+  title: Another CUDA library is loaded in place of the framework's own
+  severity: error
+  cause: LD_LIBRARY_PATH or LD_PRELOAD leads to a library with the name of one that the wheels bring.
+  fix: Take the files that are listed out of LD_LIBRARY_PATH and LD_PRELOAD.
+driver-change-breaks:
+  title: The planned driver breaks an environment
+  severity: warning
+  cause: The environment's build needs a newer driver than the one that is asked for. For one of gpufleet's own, upgrade stops.
+  fix: Keep the newer driver, or first install a build for an older CUDA.
+  of_the_plan: true
+driver-change-mends:
+  title: The planned driver mends an environment
+  severity: info
+  cause: The environment's build needs a newer driver than the node has, and the planned one is new enough.
+  fix: Nothing.
+  of_the_plan: true
+pytorch-all-reduce-failed:
+  title: PyTorch's all-reduce failed
+  severity: error
+  cause: The ranks could not reach each other, NCCL reported an error, or a sum was wrong. Both nodes of a pair are named.
+  fix: >-
+    Open TCP between the nodes, and set pytorch_interface to the one that connects them. If they are not meant to train
+    together, set pytorch_across_nodes to false.
 framework-library-missing:
-  title: TensorFlow cannot load a CUDA library
+  title: The framework cannot load a CUDA library
   severity: error
   cause: The library is missing, of another version, or off the loader's path.
   fix: Install the version that the wheel was built for and activate the environment. Never link one major version to another.
 framework-gpu-not-covered:
-  title: The TensorFlow build does not cover the GPU
+  title: The build does not cover the GPU
   severity: error
   cause: A wheel holds kernels for a list of compute capabilities, and PTX for later ones only.
-  fix: Choose another TensorFlow, or add the GPU's capability to tensorflow_wheel_compute_capabilities.
+  fix: Choose another release. For a TensorFlow that is compiled, add to tensorflow_wheel_compute_capabilities.
+  repaired_by: [tensorflow, pytorch, jax]
 framework-incompatible:
   title: The versions of an environment do not fit together
   severity: error
-  cause: Each TensorFlow works with certain releases of Python, CUDA, cuDNN and Horovod.
-  fix: Give only name and tensorflow in the entry of gpufleet_environments, and the rest is chosen to fit.
+  cause: Each release of a framework works with certain releases of Python, glibc, CUDA, cuDNN and Horovod.
+  fix: Give only the name and the framework in the entry of gpufleet_environments, and the rest is chosen to fit.
 framework-untested:
   title: A combination that should work but that its makers did not test
   severity: info
@@ -32,10 +71,10 @@ framework-gpu-idle:
   cause: The load test could not keep the GPU more than 70% busy.
   fix: Look for a busy CPU or another user of the GPU; see docs/idle-gpu.md.
 framework-check-failed:
-  title: TensorFlow failed or hung
+  title: The framework failed or hung
   severity: error
   cause: The check ended with an error that has no finding of its own. Compiling PTX for a newer GPU can take many minutes.
-  fix: Mend what the evidence shows, or raise tensorflow_wheel_check_timeout.
+  fix: Mend what the evidence shows, or raise tensorflow_wheel_check_timeout, pytorch_check_timeout or jax_check_timeout.
 tensorflow-build-inputs:
   title: TensorFlow cannot be built from these inputs
   severity: error
@@ -47,7 +86,7 @@ tensorflow-build-failed:
   cause: A compiler reported an error, or was killed for want of memory.
   fix: Mend the first error; after a kill, raise tensorflow_wheel_memory_per_job_mib. The next run reuses Bazel's cache.
 python-dependency-drift:
-  title: A Python package is too new for TensorFlow
+  title: A Python package is too new for the framework
   severity: error
   cause: Older releases break on protobuf 4 and on newer numpy, and do not all say so to pip.
   fix: Install the older package, and correct the environment's packages in gpufleet_environments.
@@ -56,7 +95,7 @@ environment-build-failed:
   title: The environment could not be made
   severity: error
   cause: conda or pip could not reach its index, or found no packages that fit.
-  fix: Check the environment's packages, gpufleet_proxy, tensorflow_wheel_conda_mirror and tensorflow_wheel_pip_mirror.
+  fix: Check the environment's packages, gpufleet_proxy, gpufleet_conda_mirror, gpufleet_pip_mirror and pytorch_index_url.
 installation-not-ours:
   title: Something that gpufleet did not make is in the way
   severity: error

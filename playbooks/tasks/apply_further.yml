@@ -64,6 +64,22 @@
   when: "'horovod' in gpufleet_plan.roles"
   tags: [horovod]
 
+- name: Make the PyTorch environments
+  ansible.builtin.include_role:
+    name: gpufleet.stack.pytorch
+    rolespec_validate: false
+    apply: {tags: [always]}
+  when: "'pytorch' in gpufleet_plan.roles"
+  tags: [pytorch]
+
+- name: Make the JAX environments
+  ansible.builtin.include_role:
+    name: gpufleet.stack.jax
+    rolespec_validate: false
+    apply: {tags: [always]}
+  when: "'jax' in gpufleet_plan.roles"
+  tags: [jax]
+
 - name: Serve Jupyter
   ansible.builtin.include_role:
     name: gpufleet.stack.jupyter

@@ -102,7 +102,11 @@ class ActionModule(SourceAction):
         return {"changed": bool(orders), "built": [order["name"] for order in orders]}
 
     def _build(self, order: Order) -> dict[str, Any]:
-        mirrors = {name: self.wanted[f"tensorflow_wheel_{name}"] for name in ("conda_mirror", "pip_mirror")}
+        prefixes = ["tensorflow_wheel"] * (order["component"] in ("tensorflow", "horovod")) + ["gpufleet"]
+        mirrors = {
+            name: next(filter(None, (self.wanted[f"{prefix}_{name}"] for prefix in prefixes)), None)
+            for name in ("conda_mirror", "pip_mirror")
+        }
         deadline = time.monotonic() + 60 * self.wanted["build_once_timeout_minutes"]
         result = self._job(order=order, state="started", **mirrors)
         while "progress" in result:

@@ -7,10 +7,12 @@ from typing import Any
 
 from ansible.errors import AnsibleConnectionFailure, AnsibleError
 
+from ..module_utils.components.environments.facts import subject
 from ..module_utils.core.findings import Finding, Problem
 from ..module_utils.core.outcome import as_problem
 from ..plugin_utils.components import ALL
 from ..plugin_utils.components.driver.rules.walk import hardware_faults
+from ..plugin_utils.components.environments import usability
 from ..plugin_utils.core import catalog, finding_catalog, settings, spelling, tags
 from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.core.collection import plain
@@ -55,6 +57,7 @@ class ActionModule(Action):
                 facts = self._observe_as_anyone() if purpose is Purpose.DOCTOR else self._observe()
                 if "gpu_settings" in (options["components"] or ALL.switched_on(self.variables, self.resolve)):
                     facts["gpu_node"]["gpu_settings"] = self._gpu_settings()
+                self._add_python_paths(facts["gpu_node"], options["again"])
             draft = self._draft(facts, purpose, options["components"], run)
             run["plan"] = run["plan"] or hidden(draft.plan, draft.settings, self.vault.stand_in)
             # What was said of the choice of a version cannot be seen on the node afterwards.
@@ -110,6 +113,20 @@ class ActionModule(Action):
         if "found" not in result:
             raise Problem("node-unreadable", "The GPUs' settings could not be read.", [str(result.get("msg"))])
         return plain(result["found"])
+
+    def _add_python_paths(self, system: dict[str, Any], again: bool) -> None:
+        """They are read once in a run: we change nothing of them, and a drained node should not wait for them."""
+        if not settings.listed("gpufleet_python_paths", self.variables, self.resolve):
+            return
+        wanted, before = self.settings(), (again and self.fact(FACTS) or {}).get("gpu_node") or {}
+        if before.get("python_paths") is not None:
+            gaps = {what: why for what, why in before["unchecked"].items() if what.startswith(subject(""))}
+            result = {"environments": before["python_paths"], "unchecked": gaps}
+        else:
+            patterns, timeout = usability.patterns(wanted), wanted["gpufleet_python_paths_timeout"]
+            result = plain(self.module("gpufleet.stack.python_paths", patterns=patterns, timeout=timeout))
+        system["python_paths"] = result.get("environments")
+        system["unchecked"].update(result.get("unchecked", {"gpufleet_python_paths": str(result.get("msg"))}))
 
     def _node(self, facts: dict[str, Any]) -> Node:
         return Node.from_facts(self.variables["inventory_hostname"], facts, tuple(self.variables["group_names"]))

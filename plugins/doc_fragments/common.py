@@ -53,3 +53,29 @@ options:
     elements: str
     default: []
 """
+
+    FRAMEWORK_CHECK = r"""
+options:
+  prefix:
+    description: A conda or virtual environment. One of gpufleet's is activated first.
+    type: path
+  image:
+    description: A container image that the engine already has.
+    type: str
+  container:
+    description: A running container of O(image) to compute in, in place of a new one.
+    type: str
+  engine:
+    description: The engine for O(image).
+    type: str
+    choices: [podman, docker]
+    default: podman
+  gpus:
+    description: Indexes or UUIDs of the GPUs to try; by default all.
+    type: list
+    elements: str
+    default: []
+notes:
+  - A GPU that someone else is using is left alone and reported as C(busy).
+  - An environment that another user can change is run as C(nobody), never as root.
+"""

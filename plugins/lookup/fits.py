@@ -2,7 +2,7 @@
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
 DOCUMENTATION = r"""
 name: fits
-short_description: Which driver, CUDA and TensorFlow fit a GPU, with no node at all
+short_description: Which driver, CUDA, PyTorch, JAX and TensorFlow fit a GPU, with no node at all
 description:
   - Asks the planner what a bare node with these GPUs would get, and why, or what would stop it.
   - It uses C(gpufleet_catalog) if that is set, and no other variable.
@@ -15,6 +15,15 @@ options:
     required: true
   tensorflow:
     description: A TensorFlow release that has to run.
+    type: raw
+  pytorch:
+    description: A PyTorch release that has to run, or V(auto) for the newest that does.
+    type: raw
+  jax:
+    description: The same for JAX. Ask about one framework at a time.
+    type: raw
+  python:
+    description: The Python that the framework has to run in.
     type: raw
   cuda:
     description: As C(cuda_version).
@@ -48,6 +57,10 @@ EXAMPLES = r"""
   ansible.builtin.debug:
     msg: "{{ lookup('gpufleet.stack.fits', 'V100', tensorflow='2.9') }}"
 
+- name: Ask which PyTorch is the last for a V100
+  ansible.builtin.debug:
+    msg: "{{ lookup('gpufleet.stack.fits', 'V100', pytorch='auto').environment }}"
+
 - name: Ask whether two GPUs can share a node
   ansible.builtin.debug:
     msg: "{{ lookup('gpufleet.stack.fits', 'V100, B200').fits }}"
@@ -73,7 +86,19 @@ from ..plugin_utils.core.collection import plain
 from ..plugin_utils.core.spelling import nearest
 from ..plugin_utils.workflows.fits import answer
 
-OPTIONS = ("tensorflow", "cuda", "driver", "flavor", "os", "kernel", "architecture", "nvswitch")
+OPTIONS = (
+    "tensorflow",
+    "pytorch",
+    "jax",
+    "python",
+    "cuda",
+    "driver",
+    "flavor",
+    "os",
+    "kernel",
+    "architecture",
+    "nvswitch",
+)
 
 
 class LookupModule(LookupBase):

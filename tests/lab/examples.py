@@ -23,6 +23,8 @@ NEEDS = {
     "settings": "gpu_settings nvidia_module_params",
     "builds": "openmpi_default training_environment horovod_check",
     "tensorflow on a gpu": "tensorflow_check",
+    "pytorch": "pytorch_check pytorch_all_reduce",
+    "jax on a gpu": "jax_check",
     "jupyter": "jupyter_service",
     "an acceptance": "acceptance nccl_round acceptance_test rdma_runtime",
     "a watch": "health_watch",

@@ -73,6 +73,7 @@ def drafts():
             nvidia_driver_module_params={"EnableGpuFirmware": 0},
         ),
         "modulefiles": planned(bare, gpufleet_components=EVERYTHING, cuda_modulefiles=True, **TRAINING),
+        "self-contained": planned(working, gpufleet_components=["driver", "pytorch", "jax"], cuda_modulefiles=True),
         "refused": planned(node_of(), nvidia_driver_version="595"),
         "cuda refused": planned(working, gpufleet_components=EVERYTHING, cuda_version="13.0", **TRAINING),
         "uninstall": planned(ours, "uninstall", gpufleet_allow_uninstall=True, uninstall_components=["openmpi"]),

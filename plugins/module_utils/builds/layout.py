@@ -14,6 +14,8 @@ ROOT = "/opt/gpufleet"
 ENVIRONMENT_TREES = ROOT + "/environments"
 # The links, one for each environment's name, that users activate.
 ENVIRONMENTS = ROOT + "/envs"
+# In an environment whose wheels bring their own CUDA: a link to each of those libraries.
+OWN_LIBRARIES = "cuda-libraries"
 MICROMAMBA = ROOT + "/micromamba/bin/micromamba"
 OPENMPI = "/usr/local/openmpi"
 BUILDS = CACHE_DIR + "/builds"

@@ -35,6 +35,21 @@ class Pip:
         names = sorted(set(self._files("wheels")) - set(self._files("own")), key=str.lower)
         return "".join(pinned(name, sha256_of(os.path.join(self.work, "wheels", name))) for name in names)
 
+    def take_builds(self, requirements: Sequence[str], variant: str) -> List[str]:
+        """From an index of one variant, only the packages built for it. Returns what makes `resolve` choose them."""
+        alone = ["--no-deps"] if len(requirements) == 1 else []
+        folder = os.path.join(self.seen_as, "variant")
+        self.run("resolve", ["download", "--no-cache-dir", "--dest", folder] + alone + ["--"] + list(requirements))
+        pins = []
+        for name in self._files("variant"):
+            if is_of_variant(name, variant):
+                pins.append("==".join(name.split("-")[:2]))
+            else:
+                os.unlink(os.path.join(self.work, "variant", name))
+        if not pins:
+            raise Problem("environment-build-failed", "The index has no {0} of {1}.".format(variant, requirements[0]))
+        return ["--find-links", folder] + pins
+
     def install(self, lock: str, own: Sequence[str] = ()) -> None:
         """Wheels go first, since a source archive may need them for its build."""
         wheels = "".join(line + "\n" for line in entries(lock) if line.endswith(".whl"))
@@ -59,6 +74,11 @@ def pinned(name: str, sha256: str) -> str:
     return "{0}=={1} --hash=sha256:{2}  # {3}\n".format(project, version, sha256, name)
 
 
+def is_of_variant(name: str, variant: str) -> bool:
+    """For the name of a wheel, or a line of a lock."""
+    return bool(re.search(r"\+{0}\b".format(re.escape(variant)), name))
+
+
 def names_its_source(requirement: str) -> bool:
     return "://" in requirement or requirement.startswith("/")
 
@@ -66,8 +86,10 @@ def names_its_source(requirement: str) -> bool:
 def index_variables(network: Dict[str, Any], default_index: Callable[[], str]) -> Dict[str, str]:
     """The index for pip, if the site has one. `default_index` asks pip for its own."""
     index = network["pip_mirror"] or (network["mirror"] and mirrored(default_index(), network["mirror"]))
-    if not index:
-        return {}
+    return only_index(index) if index else {}
+
+
+def only_index(index: str) -> Dict[str, str]:
     # pip ignores a plain http index unless it is told that the site means it.
     trusted = {"PIP_TRUSTED_HOST": urlsplit(index).hostname or ""} if index.startswith("http://") else {}
     return {"PIP_INDEX_URL": index, **trusted}

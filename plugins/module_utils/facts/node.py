@@ -11,7 +11,7 @@ from ..components.cuda.facts import Cuda
 from ..components.driver import fabric, parameters, upkeep
 from ..components.driver import facts as driver
 from ..components.environments import facts as training
-from ..components.environments.facts import Training
+from ..components.environments.facts import FoundEnvironment, Training
 from ..components.gpu_settings.facts import GpuSettings
 from ..components.health import facts as health
 from ..components.kubernetes import facts as kubernetes
@@ -82,6 +82,8 @@ class NodeFacts(machine.Machine):
     module_parameters: parameters.Parameters
     # The action examine adds this, if the component is on.
     gpu_settings: Optional[GpuSettings]
+    # And this, if gpufleet_python_paths is set.
+    python_paths: Optional[List[FoundEnvironment]]
     health: health.Watch
     upgrade: Optional[Unfinished]
     lease: Optional[Lease]

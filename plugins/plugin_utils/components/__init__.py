@@ -29,6 +29,8 @@ ALL = Components(
     openmpi.COMPONENT,
     environments.TENSORFLOW,
     horovod.COMPONENT,
+    environments.PYTORCH,
+    environments.JAX,
     jupyter.COMPONENT,
     rdma.COMPONENT,
     slurm.COMPONENT,

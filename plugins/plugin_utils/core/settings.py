@@ -72,7 +72,7 @@ def version_text(name: str, value: Any, known: Iterable[str]) -> str:
         raise Problem(
             "setting-invalid",
             f"{name} is the number {value}, which could have been typed as {' or '.join(meant)}.",
-            fix=f'Put the version in quotes: {name}: "{meant[0]}"',
+            fix="Put the version in quotes: " + " or ".join(f'"{text}"' for text in meant) + ".",
         )
     return meant[0] if meant else str(value)
 

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ...module_utils.components.environments.frameworks import FRAMEWORKS
 from ...module_utils.core.commands import NOT_FOUND, Result
 from ...module_utils.core.findings import Problem
 from ...module_utils.facts import node
@@ -86,10 +87,13 @@ def bare_facts(cards: list[dict[str, Any]], question: Mapping[str, Any], catalog
 
 def _variables(question: Mapping[str, Any]) -> dict[str, Any]:
     variables = {name: question[option] for option, name in WISHES.items() if question.get(option)}
-    if not question.get("tensorflow"):
-        return dict(variables, gpufleet_components=["driver", "cuda"])
-    environments = [{"name": "asked", "tensorflow": question["tensorflow"]}]
-    return dict(variables, gpufleet_components=["driver", "cuda", "tensorflow"], gpufleet_environments=environments)
+    asked = [framework for framework in FRAMEWORKS if question.get(framework)]
+    if len(asked) > 1:
+        raise Problem("setting-invalid", f"Ask about {' and '.join(asked)} one at a time.")
+    environments = [{"name": "asked", name: question[name], "python": question.get("python")} for name in asked]
+    # The others bring their own CUDA.
+    toolkit = ["cuda"] if asked in ([], ["tensorflow"]) or question.get("cuda") else []
+    return dict(variables, gpufleet_components=["driver", *toolkit, *asked], gpufleet_environments=environments)
 
 
 def _gpu(name: str, slot: int, catalog: Catalog) -> dict[str, Any]:
@@ -128,8 +132,8 @@ def _words(text: str) -> set[str]:
 
 
 def _environment(planned: Mapping[str, Any]) -> dict[str, Any]:
-    libraries = {name: (planned[name] or {}).get("version") for name in ("cuda", "cudnn", "nccl")}
-    return {"tensorflow": planned["tensorflow"], "python": planned["python"], **libraries}
+    libraries = {name: (planned[name] or {}).get("version") for name in ("cuda", "cudnn", "nccl") if name in planned}
+    return {planned["framework"]: planned[planned["framework"]], "python": planned["python"], **libraries}
 
 
 def _only(section: Mapping[str, Any] | None, fields: tuple[str, ...]) -> dict[str, Any] | None:

@@ -6,13 +6,14 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 
+from ...module_utils.components.environments.frameworks import FRAMEWORKS
 from ...module_utils.core.findings import Problem
 from ...module_utils.core.versions import leading
 from ..planner.draft import Draft
 from ..planner.parts import ManagedFile
 
 SECTIONS = {"modulefiles": dict[str, list[ManagedFile]] | None}
-COMPONENTS = ("cuda", "openmpi", "tensorflow")
+COMPONENTS = ("cuda", "openmpi", *FRAMEWORKS)
 # It sorts after the profiles of Lmod and Environment Modules, which set their own folders only if there are none yet.
 PROFILE = "/etc/profile.d/zz-gpufleet-modules-{}.sh"
 USE = """# Written by gpufleet.
@@ -51,20 +52,19 @@ def _modules(draft: Draft) -> Iterator[tuple[str, str, str]]:
         text = _text(f"Open MPI {mpi['version']}", "openmpi", paths, {"MPI_HOME": mpi["prefix"]})
         yield "openmpi", f"openmpi/{mpi['version']}", text
     for environment in plan["environments"]:
-        cuda, horovod = environment["cuda"]["path"], environment["horovod"]
-        paths = {"PATH": [f"{environment['path']}/bin", f"{cuda}/bin"], "LD_LIBRARY_PATH": environment["library_path"]}
-        values = {
-            "CONDA_PREFIX": environment["path"],
-            "CUDA_HOME": cuda,
-            "XLA_FLAGS": f"--xla_gpu_cuda_data_dir={cuda}",
-        }
+        paths = {"PATH": [f"{environment['path']}/bin"], "LD_LIBRARY_PATH": environment["library_path"]}
+        values, horovod = {"CONDA_PREFIX": environment["path"], **environment["variables"]}, environment["horovod"]
+        if "cuda" in environment:
+            cuda = environment["cuda"]["path"]
+            paths["PATH"].append(f"{cuda}/bin")
+            values |= {"CUDA_HOME": cuda, "XLA_FLAGS": f"--xla_gpu_cuda_data_dir={cuda}"}
         if horovod:
             paths = {
                 name: [*paths[name], f"{horovod['mpi']}/{end}"] for name, end in zip(paths, ("bin", "lib"), strict=True)
             }
             values |= {"NCCL_SOCKET_IFNAME": f"={horovod['interface']}"} if horovod["interface"] else {}
-        text = _text(f"TensorFlow {environment['tensorflow']}", "environment", paths, values)
-        yield "tensorflow", f"environment/{environment['name']}", text
+        text = _text(environment["title"], "environment", paths, values)
+        yield environment["framework"], f"environment/{environment['name']}", text
 
 
 def _text(title: str, family: str, paths: Mapping[str, Sequence[str]], values: Mapping[str, str]) -> str:

@@ -9,6 +9,7 @@ from ...module_utils.gpu.known import accepted
 from ..components import ALL
 from ..components.driver import owners
 from ..components.driver.repositories import plan_repositories
+from ..components.environments.usability import foresee_driver_change
 from ..core import known_findings
 from ..core.finding_catalog import completed
 from ..core.purpose import READ_ONLY, Purpose
@@ -19,7 +20,14 @@ from .bundle_check import check_bundle
 from .diagnosis import diagnose
 
 BEFORE = (upgrade.heed_lease, owners.narrow_components, host.plan_platform, host.check_gpus, upgrade.heed_unfinished)
-AFTER = (modulefiles.plan_modulefiles, upgrade.plan_upgrade, plan_repositories, host.check_space, check_bundle)
+AFTER = (
+    modulefiles.plan_modulefiles,
+    upgrade.plan_upgrade,
+    foresee_driver_change,
+    plan_repositories,
+    host.check_space,
+    check_bundle,
+)
 KEYS = plan.shape(ALL, {**upgrade.SECTIONS, **uninstall.SECTIONS, **modulefiles.SECTIONS})
 
 

@@ -15,6 +15,12 @@ argument_specs:
         description: The folder on the controller that keeps what has been built. Keep it between runs.
         type: str
         default: ~/.cache/gpufleet/builds
+      gpufleet_conda_mirror:
+        description: The address under which the channel C(conda-forge) is found. By default C(gpufleet_mirror) applies.
+        type: str
+      gpufleet_pip_mirror:
+        description: The index for pip. By default C(gpufleet_mirror) applies, or else the node's own pip settings.
+        type: str
       build_once_timeout_minutes:
         description: How long a run waits for one build. The build goes on, and the next run attaches to it.
         type: int

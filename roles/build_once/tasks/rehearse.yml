@@ -5,13 +5,13 @@
     - name: Say what this node will lack
       gpufleet.stack.build_once:
         step: ask
-        orders: "{{ gpufleet_plan.tensorflow.wheels + gpufleet_plan.tensorflow.builds }}"
+        orders: "{{ gpufleet_plan.missing_wheels + gpufleet_plan.missing_environments }}"
         rehearsal: true
 
     - name: Choose the node that would build for all
       gpufleet.stack.build_once:
         step: choose
-        orders: "{{ gpufleet_plan.tensorflow.wheels }}"
+        orders: "{{ gpufleet_plan.missing_wheels }}"
         rehearsal: true
       register: _build_once_chosen
 
@@ -26,5 +26,5 @@
     - name: Stop the nodes that would wait for it
       gpufleet.stack.build_once:
         step: take
-        orders: "{{ gpufleet_plan.tensorflow.wheels }}"
+        orders: "{{ gpufleet_plan.missing_wheels }}"
         rehearsal: true

@@ -17,7 +17,7 @@ argument_specs:
         description: What to set up. A component brings in those that it cannot work without.
         type: list
         elements: str
-        choices: [driver, cuda, gpu_settings, containers, kubernetes, device_plugin, openmpi, tensorflow, horovod, jupyter, rdma, slurm, health]
+        choices: [driver, cuda, gpu_settings, containers, kubernetes, device_plugin, openmpi, tensorflow, horovod, pytorch, jax, jupyter, rdma, slurm, health]
         default: [driver, cuda, containers]
       gpufleet_allow_reboot:
         description: Reboot a node that needs it. Otherwise the node stops and says so.
@@ -39,6 +39,15 @@ argument_specs:
         type: list
         elements: str
         default: []
+      gpufleet_python_paths:
+        description: Prefixes of other people's conda and virtual environments, with wildcards. Their builds are read, never run.
+        type: list
+        elements: str
+        default: []
+      gpufleet_python_paths_timeout:
+        description: Seconds for reading all of them. What is left then is named as not checked.
+        type: int
+        default: 30
       gpufleet_known_findings:
         description: Findings to show as info. Each is an id, or a mapping with C(id) and any of C(reason) and C(gpu).
         type: list

@@ -25,4 +25,4 @@
     rolespec_validate: false
   when:
     - ansible_facts.gpufleet_run.purpose == 'site'
-    - gpufleet_plan.tensorflow is not none and gpufleet_plan.tensorflow.builds | length > 0
+    - gpufleet_plan.missing_environments | length > 0

@@ -12,7 +12,9 @@ argument_specs:
           - role: gpufleet.stack.tensorflow_wheel
     options:
       gpufleet_environments:
-        description: The environments. Unset, there is one, C(tf1), with TensorFlow C(1.15.5+nv23.03).
+        description: >-
+          The environments, each with one framework whose component is on. Unset, each such component makes one: C(tf1) with
+          TensorFlow C(1.15.5+nv23.03), C(pytorch) and C(jax).
         type: list
         elements: dict
         options:
@@ -23,9 +25,17 @@ argument_specs:
           tensorflow:
             description: C(1.15.5+nv23.03), which is built from source, or a release such as C("2.9") or C(2.9.3).
             type: raw
-            required: true
+          pytorch:
+            description: C(auto) for the newest that fits the node, or a release such as C("2.10") or C(2.14.1).
+            type: raw
+          jax:
+            description: C(auto) for the newest that fits the node, or a release such as C("0.11") or C(0.11.2).
+            type: raw
+          variant:
+            description: PyTorch's, such as C(cu126), or JAX's C(cuda12) or C(cuda13). By default one that fits the node.
+            type: str
           python:
-            description: By default the newest that this TensorFlow supports.
+            description: By default the newest that this TensorFlow supports; for PyTorch and JAX, the newest but one.
             type: raw
           cuda:
             description: By default the one that this TensorFlow was built for, or the first later one that knows the GPUs.
@@ -44,10 +54,10 @@ argument_specs:
             type: list
             elements: str
       tensorflow_wheel_conda_mirror:
-        description: The address under which the channel C(conda-forge) is found. By default C(gpufleet_mirror) applies.
+        description: Takes the place of C(gpufleet_conda_mirror) for TensorFlow and Horovod.
         type: str
       tensorflow_wheel_pip_mirror:
-        description: The index for pip. By default C(gpufleet_mirror) applies, or else the node's own pip settings.
+        description: Takes the place of C(gpufleet_pip_mirror) for TensorFlow and Horovod.
         type: str
       tensorflow_wheel_build_host:
         description: The host that compiles; it needs podman or Docker, and no GPU. By default the node with the most memory.

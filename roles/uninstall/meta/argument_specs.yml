@@ -18,4 +18,4 @@ argument_specs:
         description: Exactly these components. If it is unset, those that C(site) would install. An empty list is an error.
         type: list
         elements: str
-        choices: [driver, cuda, gpu_settings, containers, kubernetes, device_plugin, openmpi, tensorflow, horovod, jupyter, rdma, slurm, health]
+        choices: [driver, cuda, gpu_settings, containers, kubernetes, device_plugin, openmpi, tensorflow, horovod, pytorch, jax, jupyter, rdma, slurm, health]

@@ -6,7 +6,15 @@
 
 - name: Prove the training stack
   ansible.builtin.include_tasks: training.yml
-  when: gpufleet_plan.environments | length > 0 or gpufleet_plan.jupyter is not none
+  when: gpufleet_plan.tensorflow is not none or gpufleet_plan.jupyter is not none
+
+- name: Prove PyTorch
+  ansible.builtin.include_tasks: pytorch.yml
+  when: gpufleet_plan.pytorch is not none and 'pytorch' in _verify_components
+
+- name: Prove JAX
+  ansible.builtin.include_tasks: jax.yml
+  when: gpufleet_plan.jax is not none and 'jax' in _verify_components
 
 # A node in a rollout is drained, or about to be.
 - name: Prove the GPUs through Slurm

@@ -7,7 +7,7 @@
     load_seconds: "{{ gpufleet_plan.settings.tensorflow_wheel_load_seconds }}"
     mixed_precision: "{{ gpufleet_plan.settings.tensorflow_wheel_mixed_precision }}"
     timeout: "{{ gpufleet_plan.settings.tensorflow_wheel_check_timeout * item.patience }}"
-  loop: "{{ gpufleet_plan.environments if 'tensorflow' in _verify_components else [] }}"
+  loop: "{{ gpufleet_plan.tensorflow.environments if gpufleet_plan.tensorflow and 'tensorflow' in _verify_components else [] }}"
   loop_control:
     label: "{{ item.name }}"
   register: _verify_tensorflow

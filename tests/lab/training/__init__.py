@@ -26,6 +26,8 @@ FOR_HOROVOD = ["cloudpickle", "packaging", "psutil", "pyyaml", "setuptools", "wh
 # TensorFlow 1.15's GPU package is four times the size, and no more use on a simulated GPU.
 TENSORFLOW_1 = ("3.7", ["tensorflow==1.15.5", "protobuf<4", *FOR_HOROVOD])
 TENSORFLOW_2 = ("3.9", ["tensorflow==2.9.3", "numpy<2", *FOR_HOROVOD])
+PYTORCH = ("3.11", ["torch==2.14.1", "numpy"])
+JAX = ("3.11", ["jax[cuda12]==0.10.*", "numpy", "nvidia-cudnn-cu12<=9.10.2.21"])
 # Less optimisation and no debugging information shorten Horovod's build.
 CCACHE = r"""
 for name in cc gcc g++; do ln -s /usr/bin/ccache /usr/local/bin/$name; done

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -41,7 +42,8 @@ def planned(inventory, hosts, folder):
 
 def outcome(node):
     errors = [item["id"] for item in node["findings"] if item["severity"] == "error"]
-    return errors or [(node["plan"][part] or {}).get("version") for part in ("driver", "cuda")]
+    versions = [(node["plan"][part] or {}).get("version") for part in ("driver", "cuda")]
+    return errors or versions + re.findall(r"PyTorch [^)]+\)", " ".join(node["plan"]["changes"]))
 
 
 EXAMPLES = {
@@ -50,6 +52,10 @@ EXAMPLES = {
     "kubernetes.yml": {"control": [None, None], "h100-01": ["620.70.10", None]},
     "tensorflow1_horovod.yml": {"train-01": ["580.196.11", "12.9.1"]},
     "centos7_v100.yml": {"centos7": ["440.64.00", "10.2.89"]},
+    "pytorch.yml": {
+        "v100-01": ["580.196.11", None, "PyTorch 2.14 (cu126)"],
+        "h100-01": ["620.70.10", None, "PyTorch 2.16 (cu132)"],
+    },
     # No bundle stands at the example's path, and that is all that stops the node.
     "air_gap.ini": {"v100-01": ["bundle-unusable"]},
 }

@@ -185,9 +185,11 @@ def test_a_damaged_product_never_enters_the_cache(cache, tmp_path, spoilt):
     assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
 
 
-def test_a_bundle_carries_the_environment_or_is_refused(cache, tmp_path):
+@pytest.mark.parametrize("framework", ["tensorflow", "pytorch", "jax"])
+def test_a_bundle_carries_the_environment_or_is_refused(cache, tmp_path, framework):
     order = {"name": "p-1", "kind": "environment", "inputs": {}, "lock": "p"}
-    plan = {"openmpi": {"build": {"name": "m", "kind": "openmpi"}}, "environments": [{"build": order, "horovod": None}]}
+    environment = {"framework": framework, "build": order, "horovod": None}
+    plan = {"openmpi": {"build": {"name": "m", "kind": "openmpi"}}, "environments": [environment]}
     with pytest.raises(Problem) as raised:
         products.export(ALL.builds(plan), cache, tmp_path / "bundle")
     assert raised.value.finding["id"] == "build-not-in-bundle"

@@ -6,9 +6,10 @@ import re
 import pytest
 import yaml
 from ansible_collections.gpufleet.stack.plugins.module_utils.builds import layout
+from ansible_collections.gpufleet.stack.plugins.module_utils.components.environments.gpu_code import coverage
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components import ALL
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.environments import frameworks
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.environments import tensorflow_releases
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core import catalog
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.workflows.planning import make_plan
@@ -281,10 +282,10 @@ def test_a_whole_tree_is_kept_and_a_damaged_one_replaced(fake):
     )
 )
 def test_the_targets_always_cover_the_fleet(capabilities):
-    known = frameworks.compiler_targets(catalog.Catalog(), "11.3")
-    targets = frameworks.targets_for(capabilities, known)
+    known = tensorflow_releases.compiler_targets(catalog.Catalog(), "11.3")
+    targets = tensorflow_releases.targets_for(capabilities, known)
     assert set(targets) <= set(known)
-    assert all(frameworks.coverage(capability, targets, targets[-1:]) for capability in capabilities)
+    assert all(coverage(capability, targets, targets[-1:]) for capability in capabilities)
 
 
 @pytest.mark.parametrize(

@@ -19,11 +19,15 @@ exec "$@"
 
 def scripts(environment: Dict[str, Any]) -> Dict[str, str]:
     """Contents by path within the environment. They name its tree, so a job is not moved by an upgrade."""
-    prefix, cuda = shlex.quote(environment["prefix"]), environment["cuda"]["path"]
+    prefix = shlex.quote(environment["prefix"])
     files = {name: text.format(header=HEADER, prefix=prefix) for name, text in (("activate", ACTIVATE), ("run", RUN))}
-    paths = {"PATH": [cuda + "/bin"], "LD_LIBRARY_PATH": environment["library_path"]}
-    files.update(_hooks("cuda", paths, {"CUDA_HOME": cuda, "CUDA_DIR": cuda}))
-    files.update(_xla_hooks(cuda))
+    paths = {"LD_LIBRARY_PATH": environment["library_path"]}
+    if "cuda" in environment:
+        cuda = environment["cuda"]["path"]
+        files.update(_hooks("cuda", dict(paths, PATH=[cuda + "/bin"]), {"CUDA_HOME": cuda, "CUDA_DIR": cuda}))
+        files.update(_xla_hooks(cuda))
+    else:
+        files.update(_hooks("cuda", paths, environment["variables"]))
     horovod = environment["horovod"]
     if horovod:
         # The equals sign makes NCCL match the whole name.

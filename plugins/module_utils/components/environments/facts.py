@@ -1,7 +1,8 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""Facts about MPI and about Python environments with TensorFlow. No environment's Python is started."""
+"""Facts about MPI and about Python environments. No environment's Python is started."""
 
+import glob
 import os
 import re
 from typing import Any, Dict, List, Optional
@@ -11,6 +12,8 @@ from ...core.typed import TypedDict
 from ...system.host import Host
 from ...system.interconnect import acs_bridges, interfaces
 from ..openmpi.facts import SSH_PATH, is_cuda_aware, mpi
+from . import installed
+from .installed import Build
 
 # Users' homes are left out: they may be many, and on a network file system that hangs.
 CONDA_HOMES = ("/opt/conda", "/opt/*conda3", "/opt/*forge3", "/root/*conda3", "/root/*forge3", "/root/micromamba")
@@ -28,6 +31,8 @@ class FoundEnvironment(TypedDict):
     missing_folders: List[str]
     horovod_extension: bool
     horovod_built_for: Optional[str]
+    # Read only in our own, and in those of gpufleet_python_paths.
+    builds: List[Build]
 
 
 class Training(TypedDict):
@@ -78,35 +83,60 @@ def _environment_paths(host: Host) -> List[str]:
     return paths[:MAX_ENVIRONMENTS]
 
 
+def subject(path: str) -> str:
+    return "the Python packages in " + path
+
+
+def why_unread(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return "{0}: {1}".format(error.filename, error.strerror)
+    return str(error)
+
+
 def _environment(host: Host, path: str) -> FoundEnvironment:
+    environment = described(host, path, [])
+    if environment["ours"] and host.exists(environment["tree"]):
+        try:
+            environment["builds"] = installed.builds(host.path(environment["tree"]))
+        except (OSError, installed.NotReadableError) as error:
+            host.could_not_check(subject(path), why_unread(error))
+    return environment
+
+
+def described(host: Host, path: str, builds: List[Build]) -> FoundEnvironment:
     tree = host.resolve(path)
-    site = tree + "/lib/python3*/site-packages"
+    ours = os.path.dirname(path) == layout.ENVIRONMENTS and os.path.dirname(tree) == layout.ENVIRONMENT_TREES
+    site = glob.escape(tree) + "/lib/python3*/site-packages"
     packages = {}
     for record in host.glob(site + "/*.dist-info"):
         name, _dash, version = os.path.basename(record)[: -len(".dist-info")].partition("-")
         if name.lower() in WATCHED:
             packages[name.lower()] = version
-    activation = host.read(tree + "/etc/conda/activate.d/gpufleet-cuda.sh") or ""
+    activation = (ours and host.read(tree + "/etc/conda/activate.d/gpufleet-cuda.sh")) or ""
     libraries = re.search(r"^export LD_LIBRARY_PATH=([^$\"\s]+)", activation, re.MULTILINE)
     return {
         "name": os.path.basename(path),
         "path": path,
         "tree": tree,
-        "ours": os.path.dirname(path) == layout.ENVIRONMENTS and os.path.dirname(tree) == layout.ENVIRONMENT_TREES,
+        "ours": ours,
         "packages": packages,
-        "own_cuda": bool(host.glob(tree + "/lib/libcudart.so*") or host.glob(site + "/nvidia/cuda_runtime")),
+        "own_cuda": bool(
+            host.glob(glob.escape(tree) + "/lib/libcudart.so*") or host.glob(site + "/nvidia/cuda_runtime")
+        ),
         "missing_folders": [item for item in libraries.group(1).split(":") if not host.exists(item)]
         if libraries
         else [],
         "horovod_extension": bool(host.glob(site + "/horovod/tensorflow/mpi_lib*.so")),
         "horovod_built_for": _horovod_built_for(host, site),
+        "builds": builds,
     }
 
 
 def _horovod_built_for(host: Host, site: str) -> Optional[str]:
     """The version of TensorFlow that Horovod's build saw."""
     for path in host.glob(site + "/horovod/metadata.json")[:1]:
-        return layout.read_json(host.path(path)).get("tensorflow")
+        if os.path.isfile(host.path(path)):
+            return layout.read_json(host.path(path)).get("tensorflow")
     return None
 
 

@@ -21,17 +21,29 @@ class EnvironmentHorovod(TypedDict):
     interface: str | None
 
 
+class Chosen(TypedDict):
+    version: str
+    variant: str
+
+
 class Environment(TypedDict, total=False):
     name: str
+    # The component that it belongs to, which is also the key of its version. `title` says both in words.
+    framework: str
+    title: str
     # The link that users activate, and the tree that it is to lead to.
     path: str
     prefix: str
     tensorflow: str
+    pytorch: Chosen
+    jax: Chosen
     python: str
+    # Only TensorFlow takes these three from the node.
     cuda: Installed
     cudnn: Installed
     nccl: Installed | None
     library_path: list[str]
+    variables: dict[str, str]
     # By how much the time limits of its proofs are stretched.
     patience: int
     # Only a release that is built from source has a wheel.
@@ -40,11 +52,11 @@ class Environment(TypedDict, total=False):
     horovod: EnvironmentHorovod | None
 
 
-class TensorFlowPlan(TypedDict):
-    """What is left to do."""
+class Work(TypedDict):
+    """One framework's environments, and what is left to do for them."""
 
     micromamba: Artifact | None
-    wheels: list[Order]
+    environments: list[Environment]
     builds: list[Order]
     # Those that wait for no Horovod before they are put to use.
     ready: list[Environment]

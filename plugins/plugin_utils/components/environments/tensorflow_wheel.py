@@ -11,9 +11,9 @@ from ....module_utils.core.versions import at_least, leading, version_key
 from ...core.catalog import Artifact
 from ...planner import gpu_limits, orders
 from ...planner.draft import Draft
-from . import frameworks
-from .frameworks import Release
+from . import tensorflow_releases
 from .sections import Environment
+from .tensorflow_releases import Release
 
 
 def wheel_order(draft: Draft, release: Release, environment: Environment) -> Order:
@@ -111,7 +111,7 @@ def _configure(draft: Draft, cuda: str, cudnn: str) -> dict[str, str]:
 
 
 def _capabilities(draft: Draft, cuda: str) -> list[str]:
-    known = frameworks.compiler_targets(draft.catalog, cuda)
+    known = tensorflow_releases.compiler_targets(draft.catalog, cuda)
     wanted = [str(item).strip() for item in draft.settings["tensorflow_wheel_compute_capabilities"]]
     for item in wanted:
         if not re.fullmatch(r"\d+\.\d", item) or (known and item not in known):
@@ -123,4 +123,4 @@ def _capabilities(draft: Draft, cuda: str) -> list[str]:
     own = [gpu.capability for gpu in gpu_limits.models(draft) if gpu.capability]
     if not wanted and not own:
         raise Problem("setting-invalid", "The GPUs' model is unknown; set tensorflow_wheel_compute_capabilities.")
-    return sorted(set(wanted), key=version_key) or frameworks.targets_for(own, known)
+    return sorted(set(wanted), key=version_key) or tensorflow_releases.targets_for(own, known)

@@ -13,8 +13,8 @@ from ...core.settings import version_text
 from ...planner import gpu_limits, orders
 from ...planner.draft import Draft
 from ...sources.products import digest
-from ..environments import frameworks
-from ..environments.plan import entries, gets_horovod
+from ..environments import tensorflow_releases
+from ..environments.entries import gets_horovod
 from ..environments.sections import Environment, EnvironmentHorovod
 from . import compiler
 
@@ -36,8 +36,7 @@ class HorovodPlan(TypedDict):
 
 def plan_horovod(draft: Draft) -> None:
     _check_user(draft)
-    pairs = zip(draft.plan["environments"], entries(draft), strict=True)
-    chosen = [environment for environment, entry in pairs if gets_horovod(draft, entry)]
+    chosen = [environment for environment in draft.plan["environments"] if gets_horovod(draft, environment["name"])]
     for environment in chosen:
         environment["horovod"] = _plan(draft, environment)
     builds = [environment["horovod"]["build"] for environment in chosen]
@@ -115,8 +114,10 @@ def _check_tensorflow(draft: Draft, version: str, release: dict[str, Any], envir
 def _gpu_variables(draft: Draft, operations: str, environment: Environment) -> dict[str, str]:
     if operations == "none":
         return {}
-    known = frameworks.compiler_targets(draft.catalog, environment["cuda"]["version"])
-    targets = frameworks.targets_for([gpu.capability for gpu in gpu_limits.models(draft) if gpu.capability], known)
+    known = tensorflow_releases.compiler_targets(draft.catalog, environment["cuda"]["version"])
+    targets = tensorflow_releases.targets_for(
+        [gpu.capability for gpu in gpu_limits.models(draft) if gpu.capability], known
+    )
     variables = {"HOROVOD_GPU_OPERATIONS": operations, "HOROVOD_CUDA_HOME": environment["cuda"]["path"]}
     if targets:
         variables["HOROVOD_BUILD_CUDA_CC_LIST"] = ",".join(target.replace(".", "") for target in targets)

@@ -1,15 +1,15 @@
 ---
 - name: Get micromamba
   gpufleet.stack.download:
-    artifact: "{{ gpufleet_plan.tensorflow.micromamba }}"
-  register: _tensorflow_wheel_micromamba
+    artifact: "{{ gpufleet_plan[_build_once_framework].micromamba }}"
+  register: _build_once_micromamba
 
 - name: Install micromamba
   when: not ansible_check_mode
   block:
     - name: Enter it in the ledger, and put it on PATH
       gpufleet.stack.managed_files:
-        component: tensorflow
+        component: "{{ _build_once_framework }}"
         replace: false
         claim: {trees: [/opt/gpufleet/micromamba]}
         files:
@@ -23,7 +23,7 @@
 
     - name: Copy the program
       ansible.builtin.copy:
-        src: "{{ _tensorflow_wheel_micromamba.path }}"
+        src: "{{ _build_once_micromamba.path }}"
         dest: /opt/gpufleet/micromamba/bin/micromamba
         remote_src: true
         mode: "0755"

@@ -11,12 +11,11 @@ from ....module_utils.core.versions import at_least, leading
 from ...core.catalog import Catalog
 from ...core.node import Node
 from ...planner.draft import Draft
-from . import frameworks
+from . import tensorflow_releases, usability
 
 
 def findings(draft: Draft) -> Iterator[Finding]:
-    training = draft.node.system.get("training")
-    for environment in training["environments"] if training else ():
+    for environment in usability.environments(draft.node):
         yield from _environment(draft.node, environment, draft.catalog)
 
 
@@ -41,7 +40,7 @@ def _release(catalog: Catalog, version: str) -> dict[str, Any]:
         for name in catalog.versions("tensorflow")
         if "+nv" in version and name.startswith(version.split("+")[0] + "+")
     ]
-    return frameworks.release_of(catalog, forks[0] if forks else leading(version, 2)) or {}
+    return tensorflow_releases.release_of(catalog, forks[0] if forks else leading(version, 2)) or {}
 
 
 def _drift(environment: FoundEnvironment, version: str, release: dict[str, Any]) -> Finding | None:
@@ -82,7 +81,7 @@ def _on_cpu(
     if release.get("package") and name != "tensorflow_gpu":
         return finding("framework-on-cpu", f"{subject}: before 2.1, only the package tensorflow-gpu uses a GPU.")
     toolkits = [toolkit["version"] for toolkit in (node.cuda or {}).get("toolkits") or () if toolkit["version"]]
-    if any(frameworks.cuda_fits(release, toolkit) for toolkit in toolkits):
+    if any(tensorflow_releases.cuda_fits(release, toolkit) for toolkit in toolkits):
         return None
     evidence = ["The node's toolkits: " + (", ".join(toolkits) or "none")]
     return finding("framework-on-cpu", f"{subject}: it needs CUDA {release['cuda']}, which the node lacks.", evidence)

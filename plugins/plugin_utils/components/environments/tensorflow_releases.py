@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from ....module_utils.components.environments.gpu_code import coverage
 from ....module_utils.core.findings import Problem
 from ....module_utils.core.versions import at_least, belongs_to, leading, version_key
 from ...core.catalog import Catalog
@@ -88,13 +89,6 @@ def check_gpus(catalog: Catalog, release: Release, capabilities: list[str]) -> N
             f"{max(capabilities, key=version_key)} needs {needed} or later.",
             fix="Choose a newer TensorFlow in gpufleet_environments.",
         )
-
-
-def coverage(capability: str, binaries: Iterable[str], ptx: Iterable[str]) -> str | None:
-    """A binary runs on later minor versions of its own major one; PTX is compiled for anything later."""
-    if any(leading(built, 1) == leading(capability, 1) and at_least(capability, built) for built in binaries):
-        return "binary"
-    return "ptx" if any(at_least(capability, built) for built in ptx) else None
 
 
 def wheel_targets(release: Release) -> tuple[list[str], list[str]]:

@@ -1,0 +1,3 @@
+---
+# Written by `make generated` from meta/argument_specs.yml, which describes each variable.
+jax_check_timeout: 900
