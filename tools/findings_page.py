@@ -8,6 +8,12 @@ from generated_page import ROOT, code_list, escaped, write_or_check
 INTRODUCTION = """\
 # Findings
 
+To list what is wrong with a fleet, with the fix for each finding:
+
+```sh
+ansible-playbook playbooks/doctor.yml -i gpu_nodes
+```
+
 Every finding in a report has one of these ids. An **error** stops the node and makes the exit status non-zero.
 A **warning** and an **info** do neither. The severity below is the usual one; a rule may choose another, and a
 fault that the run is about to repair is shown as info.

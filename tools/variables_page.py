@@ -11,6 +11,13 @@ from generated_page import ROOT, code_list, escaped, write_or_check
 INTRODUCTION = """\
 # Variables
 
+```yaml
+# group_vars/gpu_nodes.yml
+gpufleet_components: [driver, cuda, containers]
+nvidia_driver_version: "580"
+cuda_version: "12.9"
+```
+
 Set them anywhere that Ansible reads variables. All are checked before any change, and a misspelt name is an error.
 Put versions in quotes, because YAML reads an unquoted `12.10` as `12.1`.
 """
