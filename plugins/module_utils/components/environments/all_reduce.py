@@ -17,6 +17,8 @@ from .all_reduce_rank import MARK
 NAME = "pytorch-all-reduce"
 # A rank that waits in vain says why, if it is left the time.
 GRACE_SECONDS = 30
+# Ansible has deleted the module's files by the time that the ranks start.
+SOURCE = inspect.getsource(all_reduce_rank)
 
 
 class Job(TypedDict):
@@ -42,7 +44,7 @@ def run_ranks(job: Job) -> List[commands.Result]:
     def run(gpu: int) -> commands.Result:
         options = {"rank": job["first_rank"] + gpu, "ranks": job["ranks"], "gpu": gpu, "timeout": job["timeout"]}
         options_text = json.dumps(dict(options, leader="{0}:{1}".format(job["address"], job["port"])))
-        arguments, limit = ["-c", inspect.getsource(all_reduce_rank), options_text], job["timeout"] + GRACE_SECONDS
+        arguments, limit = ["-c", SOURCE, options_text], job["timeout"] + GRACE_SECONDS
         return probing.run_python(job, job["gpus"], arguments, {"NCCL_DEBUG": "WARN"}, limit)
 
     with concurrent.futures.ThreadPoolExecutor(len(job["gpus"])) as pool:
