@@ -31,10 +31,11 @@ def test_site_installs_from_one_origin_and_finds_nothing_to_do_from_the_other(la
     name = lab.node(program.__name__).name
     for way in ways:
         environment = {**os.environ, "ANSIBLE_COLLECTIONS_PATH": str(tmp_path / way), "ANSIBLE_PIPELINING": "1"}
+        environment["ANSIBLE_STDOUT_CALLBACK"] = "gpufleet.stack.quiet"
         run(program("ansible-galaxy"), "collection", "install", origins[way], env=environment, cwd=tmp_path)
         argv = [program("ansible-playbook"), "gpufleet.stack.site", "-i", lab.inventory(), "--limit", name]
         argv += ["-e", "gpufleet_components=driver,cuda"]
         played = Run(argv, tmp_path / "log", tmp_path / "reports", environment, cwd=tmp_path).wait()
         assert played.rc == 0 and "WARNING]" not in played.output, played
         assert [proof["status"] for proof in played.node(name)["proofs"]] == ["passed", "passed"]
-        assert bool(played.recap[name]["changed"]) == (way == ways[0])
+        assert (f"Changed: {name}" in played.output) == (way == ways[0]) and "TASK" not in played.output, played
