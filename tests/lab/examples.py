@@ -14,6 +14,7 @@ NEEDS = {
     "an enrolled key": "module_signing",
     "docker": "repository packages image container_check",
     "saved facts": "replan",
+    "plans": "source_check",
     "a folder for a bundle": "bundle bundle_packages",
     "a cluster": "kubectl_host kubernetes_node kubernetes_token device_plugin gpu_pod flannel kubernetes_drain kubectl"
     " health_tally",

@@ -65,9 +65,7 @@ def parse_image(reference: str) -> Image:
 
 def save_image(image: Image, architecture: str, archive: str, mirror: Optional[str]) -> None:
     registry = _Registry(image, mirror)
-    manifest = registry.manifest(image.digest or image.tag)
-    if "manifests" in manifest:
-        manifest = registry.manifest(_digest_for(image, manifest, architecture))
+    manifest = registry.manifest_for(architecture)
     names = [_hex(entry["digest"]) for entry in [manifest["config"]] + manifest["layers"]]
     listing = json.dumps([{"Config": names[0], "RepoTags": [image.loaded], "Layers": names[1:]}]).encode()
     make_readable_folder(os.path.dirname(archive))
@@ -85,6 +83,15 @@ def save_image(image: Image, architecture: str, archive: str, mirror: Optional[s
         os.replace(os.path.join(folder, "image.tar"), archive)
 
 
+def require_image(image: Image, architecture: str, mirror: Optional[str]) -> None:
+    """That the registry has it for this processor. None of its layers is fetched."""
+    registry = _Registry(image, mirror)
+    name = _hex(registry.manifest_for(architecture)["config"]["digest"])
+    with tempfile.TemporaryDirectory() as folder:
+        registry.blob(name, os.path.join(folder, "blobs", name))
+        _require_architecture(image, os.path.join(folder, "blobs", name), architecture)
+
+
 class _Registry:
     def __init__(self, image: Image, mirror: Optional[str]) -> None:
         host = "registry-1.docker.io" if image.host == "docker.io" else image.host
@@ -92,6 +99,10 @@ class _Registry:
         self.base = mirrored("{0}://{1}/v2/{2}".format(scheme, host, image.path), mirror)
         self.image, self.mirror = image, mirror
         self.headers = {"Accept": ", ".join(MEDIA_TYPES)}
+
+    def manifest_for(self, architecture: str) -> Dict[str, Any]:
+        manifest = self.manifest(self.image.digest or self.image.tag)
+        return self.manifest(_digest_for(self.image, manifest, architecture)) if "manifests" in manifest else manifest
 
     def manifest(self, name: str) -> Dict[str, Any]:
         url = "{0}/manifests/{1}".format(self.base, name)
