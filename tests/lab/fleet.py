@@ -77,7 +77,7 @@ class Lab:
         shutil.copytree(FILES.parent / "labgpu", common / "code/labgpu", ignore=shutil.ignore_patterns("__pycache__"))
         shutil.copy(FILES / "entry", common)
         shutil.copy(FILES / "sign-file", common)
-        shutil.copy(packages.shared_library("lab-uname.so", (FILES / "uname.c").read_text()), common / "uname.so")
+        shutil.copy(packages.shared_library("lab-preload.so", (FILES / "preload.c").read_text()), common / "preload.so")
         run("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", self.key)
         self.ssh_config.write_text(SSH_CONFIG.format(folder=self.folder))
         with locked("network"):
@@ -182,6 +182,8 @@ class Lab:
             "ANSIBLE_CONFIG": str(REPO / "ansible.cfg"),
             "ANSIBLE_COLLECTIONS_PATH": str(REPO / "collections"),
             "ANSIBLE_NOCOLOR": "1",
+            # A Run counts changes by the recap, and a failed test needs every task in its log.
+            "ANSIBLE_STDOUT_CALLBACK": "default",
         }
 
     def start_playbook(
