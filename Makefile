@@ -39,7 +39,8 @@ test-gpu: $(VENV)/ready
 bench: $(VENV)/ready system-packages
 	python tests/bench/run_all.py
 
-demo: $(VENV)/ready system-packages
+demo: $(VENV)/product
+	tools/install-system-packages tests/requirements/lab.apt
 	python -m lab.demo
 
 # Files that are written from the argument specs and the catalog. make test fails when one is out of date.
@@ -49,9 +50,13 @@ generated: $(VENV)/ready
 	python tools/variables_page.py
 	python tools/public_interface.py | sort -u - $(INTERFACE) -o $(INTERFACE)
 
-$(VENV)/ready: requirements.txt $(wildcard tests/requirements/*.txt)
+$(VENV)/product: requirements.txt
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet $(addprefix -r ,$^)
+	$(VENV)/bin/pip install --quiet -r $<
+	touch $@
+
+$(VENV)/ready: $(VENV)/product $(wildcard tests/requirements/*.txt)
+	$(VENV)/bin/pip install --quiet $(addprefix -r ,requirements.txt $(filter %.txt,$^))
 	touch $@
 
 system-packages:

@@ -1,4 +1,4 @@
-"""`make demo`: run the real site.yml on a small simulated fleet, twice."""
+"""`make demo`: the real playbooks on a small simulated fleet. It checks each thing that it claims."""
 
 import sys
 import time
@@ -6,66 +6,96 @@ from pathlib import Path
 
 from lab import Lab, LabError, images
 from lab.host import REPO
+from lab.upgrading import BAD, OLD, loaded
+from lab.watching import xid
 
 FLEET = {
     "volta": {"gpus": ["V100", "V100"]},
     "hopper": {"gpus": ["H100", "H100"]},
     "mixed": {"gpus": ["V100", "B200"]},
 }
-REFUSED = "mixed"
+# Python's warnings about Ansible's own libraries are no part of the story.
+AS_OPERATORS_SEE_IT = {"ANSIBLE_STDOUT_CALLBACK": "quiet", "PYTHONWARNINGS": "ignore"}
 SIMULATED = """\
-Real:       site.yml and its roles, SSH, systemd, gcc and DKMS.
+Real:       the playbooks and their roles, SSH, systemd, gcc and DKMS.
 Simulated:  the GPUs, the kernel, NVIDIA's driver and CUDA installers, nvidia-smi and libcuda.
-            No GPU computed here: the proof ran against a stand-in libcuda on the CPU."""
+            No GPU computed here: the proofs ran against a stand-in libcuda on the CPU."""
 
 
-def describe(name, node):
-    gpus = " + ".join(FLEET[name]["gpus"])
-    errors = [finding for finding in node["findings"] if finding["severity"] == "error"]
-    if errors:
-        outcome = f"{errors[0]['id']}: {errors[0]['message']}"
-    else:
-        driver = node["plan"]["driver"]
-        outcome = f"driver {driver['version']} ({driver['flavor']}), CUDA {node['plan']['cuda']['version']}"
-    return f"  {name:<7} {gpus:<12} {node['status']:<8} {outcome}"
+def show(lab, story, playbook, limit=None, **variables):
+    """Print what an operator would see, as it comes."""
+    given = [f"--limit {limit}"] * bool(limit) + [f"-e {name}={value}" for name, value in variables.items()]
+    print(f"\n\n=== {story}\n\n$ ansible-playbook {playbook} -i gpu_nodes {' '.join(given)}", flush=True)
+    variables["gpufleet_report_dir"] = str(lab.report_dir)
+    run = lab.start_playbook(playbook, variables, limit=limit, env=AS_OPERATORS_SEE_IT)
+    with open(run.log) as log:
+        for _tenth in range(6000):
+            ended = run.process.poll() is not None
+            print(log.read(), end="", flush=True)
+            if ended:
+                break
+            time.sleep(0.1)
+    return run.wait(1)
 
 
-def check(condition, message, run):
+def confirm(condition, claim):
     if not condition:
-        raise LabError(f"{message}\n{run}")
+        raise LabError(f"this did not hold: {claim}")
+    print(f"--> {claim}")
+
+
+def install(lab):
+    before = lab.nodes["mixed"].snapshot()
+    run = show(lab, "1. Install three bare nodes", "site.yml")
+    print()
+    good = all(run.node(name)["status"] == "healthy" and run.node(name)["proofs"] for name in ("volta", "hopper"))
+    confirm(good, "volta and hopper got the CUDA that fits their GPUs, and every GPU ran a kernel.")
+    untouched = run.node("mixed")["status"] == "failed" and lab.nodes["mixed"].snapshot() == before
+    confirm(untouched, "No driver serves both of mixed's GPUs, so it was refused before any change.")
+
+
+def roll_back(lab):
+    lab.driver(BAD, fault="wrong")
+    story = "2. Roll out a driver that loads, satisfies nvidia-smi and computes wrongly"
+    run = show(lab, story, "playbooks/upgrade.yml", "volta,hopper", nvidia_driver_version=BAD)
+    print()
+    outcomes = sorted(
+        kind for name in ("volta", "hopper") for kind in run.findings(name) if kind.startswith("upgrade-")
+    )
+    confirm(
+        outcomes == ["upgrade-halted", "upgrade-rolled-back"], "The canary failed its proof, and the rollout stopped."
+    )
+    confirm(loaded(lab.nodes["volta"]) == loaded(lab.nodes["hopper"]) == OLD, f"Both nodes run driver {OLD} again.")
+
+
+def find_a_fault(lab):
+    hopper = lab.nodes["hopper"]
+    xid(hopper, 79)
+    hopper.set(gpu=0, fault="lost")
+    run = show(lab, "3. A GPU falls off the bus", "playbooks/doctor.yml", "volta,hopper")
+    print()
+    errors, address = run.findings("hopper", "error").values(), run.node("hopper")["gpus"][0]["pci_address"]
+    confirm(any(address in item["message"] for item in errors), f"doctor named the card at {address}, and the fix.")
 
 
 def demonstrate(report_dir):
-    settings = {"gpufleet_components": ["driver", "cuda"], "gpufleet_report_dir": str(report_dir)}
-    good = [name for name in FLEET if name != REFUSED]
-    print("Preparing the node image (a few minutes the first time) ...", flush=True)
+    print("Starting three container nodes; their image takes a minute or two the first time ...", flush=True)
     images.default()
     with Lab("demo") as lab:
-        print(f"Starting {len(FLEET)} container nodes ...", flush=True)
-        before = lab.fleet(FLEET)[REFUSED].snapshot()
-
-        print("Running site.yml over SSH, with the components driver and cuda ...", flush=True)
-        started = time.monotonic()
-        first = lab.playbook("site.yml", settings)
-        print(f"\nAfter {time.monotonic() - started:.0f} s:")
-        print("\n".join(describe(name, first.node(name)) for name in FLEET))
-        check(all(first.node(name)["status"] == "healthy" for name in good), "A good node is not healthy.", first)
-        check(first.rc != 0 and first.node(REFUSED)["status"] == "failed", f"{REFUSED} was not refused.", first)
-        check(lab.nodes[REFUSED].snapshot() == before, f"{REFUSED} was changed.", first)
-        print(f"  No driver serves both of {REFUSED}'s GPUs, so it was refused and left untouched.")
-
-        print("\nRunning it again with the download server off ...", flush=True)
-        lab.server.stop()
-        second = lab.playbook("site.yml", settings)
-        changed = sum(counts["changed"] for counts in second.recap.values())
-        print(f"  changed={changed}")
-        check(changed == 0, "The second run changed something.", second)
-        check(all(second.node(name)["status"] == "healthy" for name in good), "The second run failed.", second)
+        lab.fleet(FLEET)
+        lab.report_dir = report_dir
+        # What an earlier demonstration left would be taken for these nodes' history.
+        for name in FLEET:
+            (report_dir / "nodes" / f"{name}.json").unlink(missing_ok=True)
+        lab.vars.update(gpufleet_components=["driver", "cuda"], nvidia_driver_version=OLD)
+        install(lab)
+        roll_back(lab)
+        find_a_fault(lab)
     print(f"\n{SIMULATED}\nReport:     {report_dir / 'fleet.html'}")
 
 
 if __name__ == "__main__":
     try:
-        demonstrate(Path(sys.argv[1]).resolve() if sys.argv[1:] else REPO / "reports")
+        demonstrate(Path(sys.argv[1]).resolve() if sys.argv[1:] else REPO / "reports" / "demo")
     except LabError as error:
         sys.exit(f"The demo failed: {error}")
