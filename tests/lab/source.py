@@ -3,7 +3,7 @@
 import os
 import shutil
 
-from lab.host import REPO, run
+from lab.host import REPO, cached, run
 from lab.playbook import tool
 
 
@@ -20,3 +20,13 @@ def repository(folder):
 def tarball(source, folder):
     run(tool("ansible-galaxy"), "collection", "build", source, "--output-path", folder)
     return next(folder.glob("*.tar.gz"))
+
+
+def released(commit):
+    """A checkout of an earlier release, from this clone's history."""
+
+    def build(folder):
+        run("git", "archive", "--output", folder / "tree.tar", commit, cwd=REPO)
+        run("tar", "-xf", "tree.tar", cwd=folder)
+
+    return cached("release", [commit], build)
