@@ -10,9 +10,13 @@ provisioner:
     ANSIBLE_PIPELINING: "true"
     ANSIBLE_DISPLAY_SKIPPED_HOSTS: "false"
     ANSIBLE_CALLBACK_RESULT_FORMAT: yaml
+  inventory:
+    group_vars:
+      all:
+        gpufleet_report_dir: ${MOLECULE_EPHEMERAL_DIRECTORY}/reports
   playbooks:
     create: ../common/create.yml
-    converge: ../../site.yml
+    converge: converge.yml
     side_effect: ../common/offline.yml
     destroy: ../common/destroy.yml
 verifier:
@@ -23,9 +27,9 @@ scenario:
     - destroy
     - create
     - check
-    - verify tests/bare
+    - verify ../common/unchanged
     - converge
     - side_effect
     - idempotence
-    - verify tests/converged
+    - verify tests
     - destroy

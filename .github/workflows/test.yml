@@ -19,7 +19,11 @@ jobs:
       image: debian:12
       options: --privileged --volume /var/lib/containers
     steps:
+      # The test of a takeover checks the first release out, and without git there would be no history.
+      - run: apt-get update && apt-get install --yes git
       - uses: actions/checkout@v4
+        with: {fetch-depth: 0}
+      - run: git config --global --add safe.directory "$PWD"
       - uses: ./.github/actions/lab
       - run: make ${{ github.event_name == 'schedule' && 'test-full' || 'test' }}
       - uses: actions/upload-artifact@v4
@@ -62,7 +66,7 @@ jobs:
       - run: make .venv/ready
       - run: .venv/bin/pip install 'ansible-core==${{ matrix.ansible }}.*'
         if: matrix.ansible
-      - run: .venv/bin/pytest tests/scenarios/test_molecule.py -m "not full"
+      - run: .venv/bin/pytest tests/scenarios/test_molecule.py -k default
 
   # CentOS 7's systemd needs cgroup v1, and RHEL's images need a subscription for what DKMS builds with. GitHub's
   # machines have neither, so the variables LAB_RUNNER and LAB_ARM_RUNNER name Debian 12 runners of your own that run
@@ -93,4 +97,4 @@ jobs:
       - run: make system-packages .venv/ready
       - run: .venv/bin/pip install 'ansible-core==${{ matrix.ansible }}.*'
         if: matrix.ansible
-      - run: .venv/bin/pytest tests/scenarios/test_molecule.py -m "not full"
+      - run: .venv/bin/pytest tests/scenarios/test_molecule.py -k default

@@ -6,6 +6,6 @@
   tasks:
     - name: Start the lab
       ansible.builtin.command:
-        argv: "{{ lab_command + ['start', molecule_yml.platforms | to_json, lab_inventory] }}"
+        argv: "{{ lab_command + ['start', molecule_yml.platforms | to_json, lab_inventory, molecule_scenario_directory] }}"
         chdir: "{{ lab_tests }}"
         creates: "{{ lab_inventory }}"

@@ -1,5 +1,5 @@
 ---
-# A node with no compiler, DKMS or kernel headers: apt really installs them.
+# The whole of site.yml, on a node with no compiler, DKMS or kernel headers: apt really installs them.
 platforms:
   - name: v100
     groups: [gpu_nodes]
@@ -14,4 +14,8 @@ provisioner:
       all:
         gpufleet_components: [driver, cuda]
         gpufleet_allow_reboot: true
-        gpufleet_report_dir: ${MOLECULE_EPHEMERAL_DIRECTORY}/reports
+  playbooks:
+    converge: ../../site.yml
+scenario:
+  test_sequence:
+    [destroy, create, check, verify ../common/unchanged, verify tests/bare, converge, side_effect, idempotence, verify tests/converged, destroy]

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import runpy
 import signal
 import subprocess
 import sys
@@ -27,14 +28,25 @@ def platform_options(platform):
     return platform["name"], options
 
 
-def serve(wanted, inventory=None):
+def start_nodes(lab, wanted, scenario):
+    """A scenario that needs more than nodes, such as files on the server, starts them in its stage.py."""
+    if scenario and (scenario / "stage.py").exists():
+        runpy.run_path(str(scenario / "stage.py"))["stage"](lab, wanted)
+    else:
+        lab.fleet(wanted)
+    for node in lab.nodes.values():
+        node.run("touch /run/lab-ready")
+
+
+def serve(wanted, inventory=None, scenario=None):
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
     with Lab("kept") as lab:
         signal.signal(signal.SIGUSR1, lambda *_: lab.server.stop())
         (lab.folder / "pid").write_text(str(os.getpid()))
         lab.vars["lab_name"] = lab.name
-        for node in lab.fleet(wanted).values():
+        start_nodes(lab, wanted, scenario)
+        for node in lab.nodes.values():
             print(f"{node.name}: {' '.join(node.ssh)}")
         print(f"ansible-playbook site.yml -i {lab.inventory()}\nCtrl-C removes the lab.", flush=True)
         if inventory:
@@ -44,11 +56,11 @@ def serve(wanted, inventory=None):
             signal.pause()
 
 
-def start_in_background(platforms, inventory):
+def start_in_background(platforms, inventory, scenario):
     log = inventory.parent.with_name("lab.log")
     with open(log, "w") as stream:
         server = subprocess.Popen(
-            [sys.executable, "-m", "lab", "serve", platforms, inventory],
+            [sys.executable, "-m", "lab", "serve", platforms, inventory, scenario],
             stdin=subprocess.DEVNULL,
             stdout=stream,
             stderr=stream,
@@ -91,14 +103,15 @@ def main():
         command = commands.add_parser(name, help=f"run a Molecule scenario's platforms in the {place}")
         command.add_argument("platforms", help="as JSON")
         command.add_argument("inventory", type=Path, help="becomes a link to the lab's inventory")
+        command.add_argument("scenario", type=Path, help="the scenario's folder")
     arguments = parser.parse_args()
     match arguments.command:
         case "up":
             serve(dict(map(node_options, arguments.nodes)))
         case "serve":
-            serve(dict(map(platform_options, json.loads(arguments.platforms))), arguments.inventory)
+            serve(dict(map(platform_options, json.loads(arguments.platforms))), arguments.inventory, arguments.scenario)
         case "start":
-            start_in_background(arguments.platforms, arguments.inventory)
+            start_in_background(arguments.platforms, arguments.inventory, arguments.scenario)
         case "list":
             print("\n".join(labs))
         case "offline":

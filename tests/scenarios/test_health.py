@@ -49,7 +49,6 @@ def test_it_is_installed_under_a_job_without_a_reload_and_a_second_run_changes_n
     assert again.rc == 0 and again.recap["n1"]["changed"] == 0, again
 
     assert check(node)["status"] == "fit" and node.succeeds(f"systemctl is-active {TIMER}")
-    assert node.output("runuser -u nobody -- /usr/local/sbin/gpufleet-health") == "fit: 2 GPUs"
     assert [holder["pid"] for holder in node.state["holders"]] == [job]
     node.run(f"kill {job}")
 

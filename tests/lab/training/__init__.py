@@ -10,7 +10,8 @@ from pip._internal.models.index import PyPI
 
 from lab import images, nvidia
 from lab.conda import micromamba
-from lab.host import CACHE, LabError, cached, debian_mirror, private_apt, run
+from lab.host import CACHE, REPO, LabError, cached, debian_mirror, digest, private_apt, run
+from lab.training import variant_wheel
 
 OPENMPI = "4.1.4"
 # Only what Horovod over TCP needs, unoptimised: it shortens the build.
@@ -28,6 +29,8 @@ TENSORFLOW_1 = ("3.7", ["tensorflow==1.15.5", "protobuf<4", *FOR_HOROVOD])
 TENSORFLOW_2 = ("3.9", ["tensorflow==2.9.3", "numpy<2", *FOR_HOROVOD])
 PYTORCH = ("3.11", ["torch==2.14.1", "numpy"])
 JAX = ("3.11", ["jax[cuda12]==0.10.*", "numpy", "nvidia-cudnn-cu12<=9.10.2.21"])
+BESIDE_STAND_INS = ("3.11", ["filelock", "numpy"])
+CU126 = "https://download.pytorch.org/whl/cu126"
 # Less optimisation and no debugging information shorten Horovod's build.
 CCACHE = r"""
 for name in cc gcc g++; do ln -s /usr/bin/ccache /usr/local/bin/$name; done
@@ -117,6 +120,42 @@ def publish_cuda(lab, cuda, cudnn=None, nccl=None):
         if build:
             file = getattr(nvidia, name)(*build.split("+cuda"))
             lab.publish(name, build, file, name=file.name)
+
+
+def offer_openmpi(lab):
+    """The products stay in the lab's cache, so the long builds run again only when their code or inputs change."""
+    lab.publish("openmpi", OPENMPI, openmpi_source())
+    builders = [REPO / f"plugins/module_utils/components/{name}/build.py" for name in ("openmpi", "horovod")]
+    lab.vars.update(openmpi_version=OPENMPI, openmpi_configure_flags=LEAN_OPENMPI)
+    lab.vars["gpufleet_build_cache"] = str(CACHE / f"training-builds-{digest(*builders)}")
+
+
+def offer_tensorflow(lab):
+    publish_python(lab, *TENSORFLOW_1)
+    publish_cuda(lab, "10.0.130", "7.6.5.32+cuda10.0")
+    lab.catalog["tensorflow"] = {"1.15": {"package": "tensorflow"}}
+    lab.vars["gpufleet_environments"] = [{"name": "tf1", "tensorflow": "1.15.5"}]
+
+
+def offer_horovod(lab):
+    offer_tensorflow(lab)
+    offer_openmpi(lab)
+    lab.server.add("https://pypi/horovod-0.28.1.tar.gz", horovod_source())
+    # The limit that CUDA 11.3's nvcc sets. Debian 12 packages no such gcc, so it comes from conda-forge.
+    lab.catalog["horovod"] = {"0.28.1": {"max_gcc": 10}}
+    publish_channel(lab, from_conda("gxx_impl_linux-64=10", "sysroot_linux-64=2.17", "cmake>=3.13,<4"))
+    lab.vars["horovod_gpu_operations"] = "none"
+
+
+def offer_variants(lab):
+    """Stand-ins for PyTorch's cu126, and for a later one on the usual index, which pip would prefer if it saw both."""
+    publish_python(lab, *BESIDE_STAND_INS)
+    own = variant_wheel.wheel(lab.folder, "2.14.1+cu126", "12.6", "sm_50 sm_60 sm_70 sm_75 sm_80 sm_86 sm_90")
+    lab.server.add(f"{CU126}/torch/{own.name}", own)
+    usual = variant_wheel.wheel(lab.folder, "2.14.2", "13.0", "sm_75 sm_80")
+    lab.server.add(address_of(usual), usual)
+    lab.vars["gpufleet_environments"] = [{"name": "t", "pytorch": "auto", "python": "3.11"}]
+    lab.vars["gpufleet_build_cache"] = str(lab.folder / "builds")
 
 
 def openmpi_source():

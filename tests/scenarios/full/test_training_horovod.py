@@ -1,30 +1,18 @@
 """Real Open MPI built from source, real TensorFlow 1.15, real Horovod, and an all-reduce over SSH on two nodes' CPUs.
 
-The products stay in the lab's cache, so the two long builds run again only when their code or inputs change.
 The tests follow one fleet through time, in the order written.
 """
 
 import pytest
 from lab import examples, training
-from lab.host import CACHE, REPO, digest
 
-BUILDERS = [REPO / f"plugins/module_utils/components/{name}/build.py" for name in ("openmpi", "horovod")]
 OWN_KEY = "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOwn alice@laptop"
 HOURS = 4 * 3600
 
 
 @pytest.fixture(scope="module")
 def first(lab):
-    training.publish_python(lab, *training.TENSORFLOW_1)
-    training.publish_cuda(lab, "10.0.130", "7.6.5.32+cuda10.0")
-    lab.publish("openmpi", training.OPENMPI, training.openmpi_source())
-    lab.server.add("https://pypi/horovod-0.28.1.tar.gz", training.horovod_source())
-    lab.catalog["tensorflow"] = {"1.15": {"package": "tensorflow"}}
-    # The limit that CUDA 11.3's nvcc sets. Debian 12 packages no such gcc, so it comes from conda-forge.
-    lab.catalog["horovod"] = {"0.28.1": {"max_gcc": 10}}
-    training.publish_channel(
-        lab, training.from_conda("gxx_impl_linux-64=10", "sysroot_linux-64=2.17", "cmake>=3.13,<4")
-    )
+    training.offer_horovod(lab)
     options = dict(training.builder_options(), driver="580.178.04", cuda="10.0.130")
     for node in lab.fleet({"a": dict(options, gpus=["V100"] * 2), "b": options}).values():
         node.run("useradd -m alice && mkdir -m 700 /home/alice/.ssh")
@@ -34,20 +22,7 @@ def first(lab):
         node.run(
             "ip link add docker0 type bridge && ip address add 172.17.0.1/16 dev docker0 && ip link set docker0 up"
         )
-    lab.vars.update(
-        gpufleet_components=["horovod"],
-        gpufleet_environments=[{"name": "tf1", "tensorflow": "1.15.5"}],
-        gpufleet_build_cache=str(CACHE / f"training-builds-{digest(*BUILDERS)}"),
-        openmpi_version=training.OPENMPI,
-        openmpi_configure_flags=training.LEAN_OPENMPI,
-        horovod_gpu_operations="none",
-        horovod_user="alice",
-        horovod_ssh_trust=True,
-        horovod_timeout=900,
-    )
-    before = [node.snapshot() for node in lab.nodes.values()]
-    checked = lab.playbook("site.yml", args=["--check", "--diff"])
-    assert checked.rc == 0 and [node.snapshot() for node in lab.nodes.values()] == before, checked
+    lab.vars.update(gpufleet_components=["horovod"], horovod_user="alice", horovod_ssh_trust=True, horovod_timeout=900)
     ahead = lab.playbook(examples.of_role("build_once"), timeout=HOURS)
     assert ahead.rc == 0, ahead
     for node in lab.nodes.values():
@@ -80,23 +55,6 @@ def test_horovod_was_compiled_by_gcc_10_from_a_lock_and_needs_nothing_of_it(lab,
     assert lab.nodes["a"].output("find /var/cache/gpufleet /opt -name '*conda-linux-gnu-g++'") == ""
     (lock,) = lab.folder.glob(".gpufleet.lock.d/horovod-tools-debian12-*.conda.txt")
     assert "/gxx_impl_linux-64-10." in lock.read_text()
-
-
-def test_remote_ranks_start_from_the_host_file_without_a_login_shell(lab, first):
-    hosts = as_alice(lab.nodes["b"], "mpirun --hostfile /etc/gpufleet/mpi/hostfile --oversubscribe hostname")
-    assert sorted(hosts.split()) == ["a", "a", "b"]
-    assert "/usr/local/openmpi/lib/libmpi.so.40" in lab.nodes["b"].output("ldconfig -p")
-    assert "\nmpirun:prefix_by_default:yes" in lab.nodes["b"].output("ompi_info --config --parsable")
-    assert lab.nodes["b"].output("mpirun --version").startswith(f"mpirun (Open MPI) {training.OPENMPI}")
-
-
-def test_a_second_run_changes_nothing_and_needs_no_network(lab, first):
-    asked = len(lab.server.requests)
-    run = lab.playbook("site.yml", args=["--skip-tags", "verify"])
-    assert [run.recap[name]["changed"] for name in "ab"] == [0, 0], run
-    # TensorFlow cannot compute on simulated GPUs, and that failure stands.
-    assert all("since" in item for name in "ab" for item in run.findings(name, "error").values()), run
-    assert len(lab.server.requests) == asked
 
 
 def test_site_mends_a_partial_list_of_peers_and_a_broken_horovod(lab, first):

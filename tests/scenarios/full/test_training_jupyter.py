@@ -30,12 +30,6 @@ async def main(token, code):
 
 asyncio.run(main(*sys.argv[1:]))
 """
-STATUS = """
-import http.client
-connection = http.client.HTTPConnection("127.0.0.1", 8888)
-connection.request("POST", "/api/kernels", "{}", {"Authorization": "token wrong"})
-print(connection.getresponse().status)
-"""
 
 
 @pytest.fixture(scope="module")
@@ -57,9 +51,8 @@ def container_of(node):
     return node.output("podman ps --quiet --filter name=gpufleet-jupyter")
 
 
-def test_a_request_without_the_token_is_refused_and_a_cell_runs_with_it(lab, first):
+def test_a_cell_runs_on_the_gpu_that_was_chosen(lab, first):
     node = lab.nodes["a"]
-    assert node.run("python3", input=STATUS).stdout.strip() == "403"
     # The stand-in toolkit gives a container its GPUs through this file, which the stand-in libcuda reads.
     cell = "open('/tf/notebooks/kept.txt', 'w').write('mine'); print(6 * 7, open('/run/labgpu/cuda').read())"
     said = node.run(f'podman exec -i gpufleet-jupyter python3 - {token_of(node)} "{cell}"', input=RUN_CELL)

@@ -12,13 +12,10 @@ PACKAGES = "/opt/gpufleet/envs/tf1/run python -m pip list --format=freeze"
 
 @pytest.fixture(scope="module")
 def locks(lab):
-    training.publish_python(lab, *training.TENSORFLOW_1)
-    training.publish_cuda(lab, "10.0.130", "7.6.5.32+cuda10.0")
-    lab.catalog["tensorflow"] = {"1.15": {"package": "tensorflow"}}
+    training.offer_tensorflow(lab)
     lab.fleet({name: {"driver": "580.178.04", "cuda": "10.0.130"} for name in ("first", "later")})
     lab.vars.update(
         gpufleet_components=["tensorflow"],
-        gpufleet_environments=[{"name": "tf1", "tensorflow": "1.15.5"}],
         gpufleet_build_cache=str(lab.folder / "builds"),
         gpufleet_mirror=lab.vars["gpufleet_mirror"].replace("//", "//site:hunter2@"),
     )

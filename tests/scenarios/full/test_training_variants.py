@@ -1,4 +1,4 @@
-"""V100 nodes: the real JAX, and a stand-in for the PyTorch that only its makers' index has."""
+"""V100 nodes: a real JAX without CUDA, and a stand-in for the PyTorch that only its makers' index has."""
 
 import shutil
 
@@ -7,24 +7,14 @@ from lab import examples, training
 from lab.training import variant_wheel
 
 APPLY = ["--skip-tags", "verify"]
-INDEX = "https://download.pytorch.org/whl/cu126/torch"
-CU126 = "sm_50 sm_60 sm_70 sm_75 sm_80 sm_86 sm_90"
+INDEX = f"{training.CU126}/torch"
 VERSION = "/opt/gpufleet/envs/t/run python -c 'import torch.version as v; print(v.__version__)'"
 
 
 @pytest.fixture(scope="module")
 def fleet(lab):
-    training.publish_python(lab, "3.11", ["filelock", "numpy"])
-    own = variant_wheel.wheel(lab.folder, "2.14.1+cu126", "12.6", CU126)
-    lab.server.add(f"{INDEX}/{own.name}", own)
-    # pip would prefer this one, if it saw both indexes.
-    usual = variant_wheel.wheel(lab.folder, "2.14.2", "13.0", "sm_75 sm_80")
-    lab.server.add(training.address_of(usual), usual)
-    lab.vars.update(
-        gpufleet_components=["driver", "pytorch"],
-        gpufleet_environments=[{"name": "t", "pytorch": "auto", "python": "3.11"}],
-        gpufleet_build_cache=str(lab.folder / "builds"),
-    )
+    training.offer_variants(lab)
+    lab.vars["gpufleet_components"] = ["driver", "pytorch"]
     return lab.fleet({name: {"driver": "580.178.04"} for name in ("first", "later")})
 
 
@@ -60,8 +50,8 @@ def test_doctor_reads_a_users_environment_and_its_command_mends_it(lab, fleet):
     node.write("/tmp/files/torch-2.14.2.dist-info/RECORD", "torch/version.py,,\ntorch-2.14.2.dist-info/RECORD,,\n")
     node.write("/tmp/files/planted.pth", "import os; os.system('touch /tmp/planted')\n")
     node.run(f"cp -r /tmp/files/. '{home}/lib/python3.11/site-packages'; touch /home/bob/.venv/pyvenv.cfg")
-    filelock = next(training.wheels("3.11", ["filelock", "numpy"]).glob("filelock*"))
-    lab.server.add(f"{INDEX.removesuffix('torch')}filelock/{filelock.name}", filelock)
+    filelock = next(training.wheels(*training.BESIDE_STAND_INS).glob("filelock*"))
+    lab.server.add(f"{training.CU126}/filelock/{filelock.name}", filelock)
     asked = {
         "gpufleet_python_paths": "/home/*/.venv",
         "pytorch_index_url": f"{lab.server.url}/download.pytorch.org/whl",
@@ -78,17 +68,11 @@ def test_doctor_reads_a_users_environment_and_its_command_mends_it(lab, fleet):
     )
 
 
-def test_the_real_jax_gets_a_cudnn_that_knows_the_v100_and_its_faults_are_told_apart(lab, fleet):
-    node, jax = fleet["first"], {"gpufleet_environments": [{"name": "jax", "jax": "auto", "python": "3.11"}]}
-    training.publish_python(lab, *training.JAX)
-    run = lab.playbook(examples.of_role("jax", "first"), jax)
-    assert run.rc == 0, run
-    shutil.rmtree(lab.folder / "builds")
-    assert "nvidia-cudnn-cu12<=9.10.2.21" in node.read("/opt/gpufleet/envs/jax/constraints.txt")
-    node.run("/opt/gpufleet/envs/jax/run pip uninstall --yes jax-cuda12-plugin jax-cuda12-pjrt")
-
-    run = lab.playbook("playbooks/verify.yml", jax | {"gpufleet_components": ["jax"]}, limit="first")
-    assert "'jax[cuda12]==0.10.*'" in run.findings("first", "error")["framework-cpu-build"]["fix"], run
-    (play,) = examples.needing("jax on a gpu", "first")
+def test_a_plain_jax_is_a_cpu_build_to_its_proof_and_to_doctor(lab):
+    mount = f"--volume={training.environment('3.11', ['jax==0.10.*'])}:/opt/gpufleet/envs/jax:ro"
+    lab.node("plain", driver="580.178.04", podman_args=[mount])
+    (play,) = examples.needing("jax on a gpu", "plain")
     run = lab.playbook([dict(play, roles=[], tasks=play["tasks"][:1])])
-    assert "[framework-cpu-build] JAX 0.10" in run.output and "'jax[cuda12]==0.10.*'" in run.output, run
+    assert "[framework-cpu-build] JAX 0.10" in run.output and "jax[cuda12]==0.10.*" in run.output, run
+    asked = {"gpufleet_python_paths": ["/opt/gpufleet/envs/*"]}
+    assert "framework-cpu-build" in lab.playbook("playbooks/doctor.yml", asked, limit="plain").findings("plain")

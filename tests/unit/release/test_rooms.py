@@ -18,7 +18,7 @@ ORDER = [
     *(("module_utils", room) for room in NODE_ROOMS),
     ("modules",),
     *(("plugin_utils", room) for room in CONTROLLER_ROOMS),
-    *((folder,) for folder in ("action", "filter", "lookup", "doc_fragments")),
+    *((folder,) for folder in ("action", "callback", "filter", "lookup", "doc_fragments")),
 ]
 
 
@@ -101,3 +101,9 @@ def test_a_register_stays_in_its_role_and_python_reads_no_private_variable():
             assert {reader.split("/")[1] for reader in holding(rf"\b{name}\b")} == {file.split("/")[1]}, name
     private = "|".join(["gpufleet", *(role.name for role in (ROOT / "roles").iterdir())])
     assert [name for name, text in texts("plugins/**/*.py").items() if re.search(rf'"_({private})_\w+"', text)] == []
+
+
+def test_each_component_has_a_molecule_scenario_with_its_roles_alone():
+    for component in ALL:
+        (play,) = yaml.safe_load((ROOT / f"molecule/{component.name}/converge.yml").read_text())
+        assert [entry["role"].removeprefix("gpufleet.stack.") for entry in play["roles"]] == list(component.roles)

@@ -1,14 +1,6 @@
 """After check mode, the node is as bare as before and the report has its plan."""
 
 
-def test_no_file_has_changed_since_boot(node):
-    caches = "! -name '*.pyc' ! -name '*pkgcache.bin' ! -path '/var/lib/systemd/*'"
-    assert (
-        node.check_output(f"find /boot /etc /opt /usr /var/cache /var/lib -newer /run/sshd.pid ! -type d {caches}")
-        == ""
-    )
-
-
 def test_it_has_no_build_tools_and_nouveau_holds_the_gpus(node):
     assert not node.exists("gcc")
     assert not node.exists("dkms")

@@ -1,0 +1,5 @@
+---
+platforms:
+  - name: v100
+    groups: [gpu_nodes]
+    lab: {driver: 580.178.04}
