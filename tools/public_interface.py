@@ -11,12 +11,27 @@ import yaml
 
 ROOT = Path(__file__).resolve().parents[1]
 CONTROLLER = ROOT / "plugins/plugin_utils"
-# What docs/containers.md shows of gpufleet_plan.containers: each path, by the type that declares its last key.
+CONTAINERS, ENVIRONMENTS = "components/containers/sections.py", "components/environments/sections.py"
+# What docs/plan.md promises: each path, by the file and the type that declare its last key.
 PLAN_FIELDS = {
-    "ContainersPlan": ["engine", "engines", "toolkit", "cri", "cli"],
-    "ToolkitPlan": ["toolkit.version"],
-    "CriEngine": ["cri.engine", "cri.socket", "cri.version"],
-    "CliEngine": ["cli.name", "cli.gpu_arguments"],
+    ("planner/parts.py", "Common"): "components changes",
+    (
+        "components/driver/sections.py",
+        "DriverPlan",
+    ): "driver.version driver.reason driver.flavor driver.method driver.action",
+    ("components/driver/sections.py", "KernelPlan"): "kernel.release",
+    ("components/driver/sections.py", "FabricPlan"): "fabric_manager.version",
+    ("components/cuda/sections.py", "CudaPlan"): "cuda.version cuda.path cuda.reason",
+    (
+        CONTAINERS,
+        "ContainersPlan",
+    ): "containers.engine containers.engines containers.toolkit containers.cri containers.cli",
+    (CONTAINERS, "ToolkitPlan"): "containers.toolkit.version",
+    (CONTAINERS, "CriEngine"): "containers.cri.engine containers.cri.socket containers.cri.version",
+    (CONTAINERS, "CliEngine"): "containers.cli.name containers.cli.gpu_arguments",
+    (ENVIRONMENTS, "Environment"): "environments.name environments.path environments.tensorflow",
+    (ENVIRONMENTS, "Chosen"): "environments.pytorch.version environments.pytorch.variant"
+    " environments.jax.version environments.jax.variant",
 }
 
 
@@ -30,12 +45,13 @@ def promises() -> Iterator[str]:
     for kind in ("modules", "filter", "lookup"):
         for path in ROOT.glob(f"plugins/{kind}/*.py"):
             yield from _plugin(f"{kind} {path.stem}", path)
+    yield from (f"callback {path.stem}" for path in ROOT.glob("plugins/callback/*.py"))
     for path in ROOT.glob("catalog/findings/*.yml"):
         yield from (f"finding {kind}" for kind in yaml.safe_load(path.read_text()))
     yield from _catalog()
-    for name, paths in PLAN_FIELDS.items():
-        declared = _members(CONTROLLER / "components/containers/sections.py", name)
-        yield from (f"plan containers.{path}" for path in paths if path.rpartition(".")[2] in declared)
+    for (file, name), paths in PLAN_FIELDS.items():
+        declared = _members(CONTROLLER / file, name)
+        yield from (f"plan {path}" for path in paths.split() if path.rpartition(".")[2] in declared)
     if "kubectl" in _members(CONTROLLER / "kubernetes/action.py", "ClusterAction"):
         yield "python plugin_utils.kubernetes.action.ClusterAction.kubectl"
 

@@ -49,5 +49,8 @@ def _has_facts(draft: Draft, component: Component) -> bool:
     unread = [name for name in component.facts if not draft.node.system.get(name)]
     for name in unread:
         message = f"The plan needs the node's {name} facts, and they could not be read."
-        draft.findings.append(finding("node-unreadable", message, severity="error"))
+        # A node file of an earlier release lacks the facts that came later.
+        failed = name in (draft.node.system.get("failed_collectors") or ())
+        fix = "See facts-incomplete for the cause." if failed else "Run doctor on the node, which reads them."
+        draft.findings.append(finding("node-unreadable", message, fix=fix, severity="error"))
     return not unread

@@ -1,6 +1,6 @@
 # Copyright (c) gpufleet maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
-"""The section `containers` of a plan. docs/containers.md shows some of its fields to users."""
+"""The section `containers` of a plan. docs/plan.md shows some of its fields to users."""
 
 from typing import TypedDict
 
