@@ -72,7 +72,7 @@ class CallbackModule(Default):
         self.named: dict[str, float] = {}
         self.changed: set[str] = set()
         # Failures that a report may yet explain, and the hosts whose failure one has explained.
-        self.held: list[str] = []
+        self.held: dict[tuple[str, str], str] = {}
         self.reported: set[str] = set()
         threading.Thread(target=self._watch_the_clock, daemon=True).start()
         atexit.register(self._release)
@@ -166,14 +166,17 @@ class CallbackModule(Default):
         """Until the report, only where it happened is said. On the controller there is no node to report."""
         failed = [item for item in said.get("results") or () if item.get("failed")] or [said]
         texts = [str(item[key]) for item in failed for key in ("msg", "stderr", "reason", "censored") if item.get(key)]
-        self.held.append(f"FAILED on {host}, at '{task.name or task.action}':\n" + "\n".join(texts))
-        if host != "localhost":
+        is_first = all(other != host for other, _text in self.held)
+        # A role's rescue fails again, with the same words.
+        self.held.setdefault((host, "\n".join(texts)), task.name or task.action)
+        if is_first and host != "localhost":
             self._say(f"{host} {how} '{task.name or task.action}'", constants.COLOR_ERROR)
 
     def _release(self) -> None:
         """Also after Ctrl-C, when no report comes."""
         while self.held and os.getpid() == self.process:
-            lines = self.held.pop(0).splitlines()
+            host, text = next(iter(self.held))
+            lines = [f"FAILED on {host}, at '{self.held.pop((host, text))}':", *text.splitlines()]
             self._display.display("\n".join(map(_printable, lines)), color=constants.COLOR_ERROR)
 
     def _watch_the_clock(self) -> None:
@@ -209,7 +212,7 @@ def _parts(result: Any) -> tuple[str, Any, dict[str, Any]]:
 
 
 def _is_last_report(task: Any) -> bool:
-    return task.action in REPORTS and not task.args.get("unfinished")
+    return task.action in REPORTS and not {"unfinished", "alone"} & set(task.args)
 
 
 def _some(hosts: set[str]) -> str:
