@@ -29,6 +29,14 @@ def facts(model="V100", count=2, driver=DRIVER, cuda=CUDA):
     return json.loads(_template(model, count, driver, cuda))
 
 
+def with_own_cards(node_facts, name, number):
+    """Nodes from one template would share their cards."""
+    node_facts["gpu_node"]["hostname"] = name
+    for slot, gpu in enumerate(node_facts["nvidia_gpus"]):
+        gpu.update(uuid=f"{gpu['uuid'][:-12]}{number:010x}{slot:02x}", serial=f"0{165_230_000_000 + number * 8 + slot}")
+    return node_facts
+
+
 def run_of(name, node_facts, purpose="doctor", variables=None, pins=None):
     wanted = ALL.read_settings({"gpufleet_components": ["driver", "cuda"], **(variables or {})})
     node = Node.from_facts(name, node_facts, ("gpu_nodes",))
@@ -65,6 +73,7 @@ def fleet(size):
             yield unreachable(name)
             continue
         seen = facts(model, 7 if trouble == 9 else 8, OLDER_DRIVER if trouble == 21 else DRIVER)
+        with_own_cards(seen, name, number)
         seen["gpu_node"]["packages"].update({f"package-{n}": f"1.{n}-1+deb12u1" for n in range(PACKAGES_OF_A_SERVER)})
         if trouble == 1:
             seen["nvidia_driver"].update(loaded_version=OLDER_DRIVER)
