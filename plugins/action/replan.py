@@ -13,7 +13,7 @@ from ..plugin_utils.core import settings
 from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.core.collection import plain
 from ..plugin_utils.core.purpose import Purpose
-from ..plugin_utils.report import folder, node_files, terminal
+from ..plugin_utils.report import folder, node_files, play, terminal
 from ..plugin_utils.report.record import Record
 from ..plugin_utils.report.text import some
 from ..plugin_utils.report.verdict import fails_the_run
@@ -37,7 +37,8 @@ class ActionModule(Action):
             self._replanned(record, given, Purpose(options["purpose"]))
             for record in node_files.read_all(source, skipped)
         )
-        fleet = folder.publish(target, records, wanted["gpufleet_report_findings_url"], skipped, earlier=source)
+        links, listing = wanted["gpufleet_report_findings_url"], play.listing(self.variables)
+        fleet = folder.publish(target, records, links, skipped, earlier=source, listing=listing)
         terminal.show(terminal.render(fleet, fleet["nodes"], target))
         refused = [name for name, node in fleet["nodes"].items() if fails_the_run(node)]
         refused += [item["file"] for item in skipped if item["id"] == "node-file-newer" or not fleet["nodes"]]

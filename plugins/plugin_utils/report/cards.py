@@ -11,13 +11,14 @@ import datetime
 import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from ...module_utils.components.health.store import MAX_CARDS
 from ...module_utils.gpu import cards
 from ...module_utils.gpu.cards import CardRecord
 from ...module_utils.gpu.signals import Gpu
 from ..core.acceptance import OF_THE_CARD
-from .record import Record
+from .record import UNREADABLE, Record
 
 FILE = "cards.json"
 
@@ -88,6 +89,24 @@ def repaired_since(known: Mapping[str, CardRecord], uuid: str | None, since: str
 
 def away_from(record: CardRecord, node: str | None) -> CardRecord:
     return {**record, "entries": [entry for entry in record["entries"] if entry["node"] != node]}
+
+
+def condensed(card: CardRecord) -> list[list[Any]]:
+    """Rows of [first time, last time, count, kind, node, address, detail]. Repeats within a kind share a row."""
+    rows: list[list[Any]] = []
+    latest: dict[str, list[Any]] = {}
+    try:
+        for entry in card["entries"]:
+            time, kind = int(entry["time"]), str(entry["kind"])
+            said = [kind, str(entry["node"]), str(entry["pci_address"] or ""), str(entry["detail"])]
+            if kind in latest and latest[kind][3:] == said:
+                latest[kind][1:3] = time, latest[kind][2] + 1
+            else:
+                latest[kind] = [time, time, 1, *said]
+                rows.append(latest[kind])
+    except UNREADABLE:
+        return []
+    return rows
 
 
 def render(known: Cards) -> bytes:

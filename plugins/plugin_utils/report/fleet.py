@@ -3,11 +3,12 @@
 """fleet.json: a summary of each node file that is in the report folder."""
 
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from ...module_utils.core.findings import Problem
-from . import cards, node_files, outliers
+from . import cards, changes, identity, node_files, outliers, versions
 from .record import Record
 from .verdict import status_of
 
@@ -23,17 +24,20 @@ PLAN_LISTS = ("components", "changes")
 def build(folder: Path, known: cards.Cards | None = None) -> Fleet:
     """`known` receives the records of all cards."""
     skipped: list[dict[str, str]] = []
-    nodes = {}
+    nodes, previous = {}, {}
     for record in node_files.read_all(folder, skipped):
         try:
             nodes[record["name"]] = summarize(record)
+            previous[record["name"]] = record.get("previous")
             cards.join({} if known is None else known, (record.get("history") or {}).get("cards", {}).values())
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             problem = Problem("node-file-damaged", f"The file is damaged: a field cannot be read ({error!r}).")
             skipped.append(node_files.skip_note(node_files.file_of(folder, record["name"]), problem))
     outliers.compare(nodes)
-    for node in nodes.values():
+    for name, node in nodes.items():
         node["status"] = status_of(node)
+        node["changes"] = changes.since(previous[name], node)
+        node["version_findings"] = versions.faulted(node)
         for gpu in node["gpus"]:
             gpu["state"] = _gpu_state(gpu, node)
     counts = Counter(node["status"] for node in nodes.values())
@@ -61,9 +65,12 @@ def summarize(record: Record) -> Summary:
         "facts_time": _text(record.get("facts_time")),
         "check_mode": bool(record.get("check_mode")),
         "groups": [str(group) for group in record["groups"]],
-        "versions": _versions(facts),
+        "versions": versions.running(facts),
         "cpus": _number(system.get("cpus")),
         "gpus": gpus,
+        "gpus_listed": facts.get("nvidia_gpus") is not None,
+        **identity.remembered(record),
+        "unfinished": bool(record.get("unfinished")),
         "missing_gpus": max((expected or len((record.get("history") or {}).get("gpus", ()))) - len(gpus), 0)
         if facts
         else 0,
@@ -81,6 +88,14 @@ def summarize(record: Record) -> Summary:
         },
         "unchecked": {what: str(why) for what, why in unchecked.items()},
     }
+
+
+def mark_departed(fleet: Fleet, left: Mapping[str, str]) -> None:
+    """Such a node keeps its status, and its place in `counts`."""
+    for name, node in fleet["nodes"].items():
+        node["left_inventory"] = left.get(name)
+    counts = Counter(node["status"] for node in fleet["nodes"].values() if node["left_inventory"])
+    fleet["counts_left_inventory"] = {status: counts[status] for status in STATUSES}
 
 
 def gpu_text(node: Summary) -> str:
@@ -108,18 +123,6 @@ def _gpu_state(gpu: dict[str, Any], node: Summary) -> str:
     if tried:
         return "busy" if "busy" in tried else "proved"
     return "seen" if gpu["answers"] else "unknown"
-
-
-def _versions(facts: dict[str, Any]) -> dict[str, str | None]:
-    driver, cuda, system = (facts.get(key) or {} for key in ("nvidia_driver", "cuda", "gpu_node"))
-    release = system.get("os") or {}
-    return {
-        "driver": _text(driver.get("loaded_version")),
-        "flavor": _text(driver.get("flavor")),
-        "cuda": _text(cuda.get("default")),
-        "kernel": _text((system.get("kernel") or {}).get("release")),
-        "os": _text(" ".join(filter(None, (release.get("id"), release.get("version"))))),
-    }
 
 
 def _gpu(gpu: dict[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from ...module_utils.facts.node import Facts
 from ..core.finding_catalog import SEVERITIES
 from ..core.node import FACT_KEYS, Node
 from ..core.run_state import RunState, all_findings
+from . import changes
 from .record import Record
 from .verdict import judged
 
@@ -81,8 +82,11 @@ def file_of(folder: Path, host: str) -> Path:
     return folder / "nodes" / f"{name}.json"
 
 
-def with_earlier(folder: Path, record: Record) -> Record:
-    """Judge a run's record beside the saved one. A node that could not be observed keeps its last known facts."""
+def with_earlier(folder: Path, record: Record, among_peers: changes.PeerFindings | None = None) -> Record:
+    """Judge a run's record beside the saved one. A node that could not be observed keeps its last known facts.
+
+    With `among_peers`, the record also gets an outline of the saved run.
+    """
     path, earlier = file_of(folder, record["name"]), None
     try:
         earlier = read(path) if path.exists() else None
@@ -91,6 +95,8 @@ def with_earlier(folder: Path, record: Record) -> Record:
         message = "The node's earlier file could not be read, so a failure that stood there is forgotten."
         lost = finding("node-file-damaged", message, [str(error)], "Run verify on this node.", "warning")
         record, earlier = judged({**record, "findings": [*record["findings"], lost]}, None), None
+    if among_peers is not None:
+        record["previous"] = changes.previous(earlier, among_peers)
     if earlier and record["facts"] is None:
         return {
             **record,

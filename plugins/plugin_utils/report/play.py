@@ -13,6 +13,7 @@ from ..core.node import FACTS
 from ..core.purpose import Purpose
 from ..core.run_state import RunState, all_findings, new_run, with_result
 from . import node_files
+from .membership import Listing
 from .record import Record
 
 
@@ -40,7 +41,20 @@ def records(
         if run is None and state == "finished" and node_files.file_of(folder, host).exists():
             continue
         facts = plain(known.get(FACTS)) or {}
-        yield node_files.new_record(host, _closed(run, state, purpose), facts, plain(own["group_names"]), check_mode)
+        groups = plain(own["group_names"])
+        record = node_files.new_record(host, _closed(run, state, purpose), facts, groups, check_mode)
+        yield {**record, "unfinished": state == "unfinished"}
+
+
+def listing(variables: Mapping[str, Any]) -> Listing:
+    """The whole inventory, which --limit does not narrow. AWX gives a job only its slice, always at one path."""
+    maybe_sliced = "awx_job_id" in variables or "tower_job_id" in variables
+    # Through hostvars, the variables of hosts outside the run would be loaded, and their vaults opened.
+    hosts = variables["hostvars"]._inventory.hosts
+    return {
+        str(name): None if maybe_sliced else plain(hosts[name].vars.get("inventory_file"))
+        for name in variables["groups"]["all"]
+    }
 
 
 def _closed(run: RunState | None, state: str, purpose: Purpose | None) -> RunState:

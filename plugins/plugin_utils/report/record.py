@@ -8,6 +8,9 @@ from ...module_utils.core.findings import Finding, Proof
 from ...module_utils.facts.node import Facts
 from ..core.acceptance import Acceptance
 
+# What reading a stored value of the wrong shape raises.
+UNREADABLE = (AttributeError, LookupError, OverflowError, TypeError, ValueError)
+
 
 class _EveryRecord(TypedDict):
     format: int
@@ -33,3 +36,7 @@ class Record(_EveryRecord, total=False):
     unchecked: dict[str, str]
     history: dict[str, Any]
     acceptance: Acceptance | None
+    # Written ahead of a run's changes, to stand if the run is cut short.
+    unfinished: bool
+    # An outline of the last whole run before this one.
+    previous: dict[str, Any] | None

@@ -1,49 +1,21 @@
-"""fleet.html in headless Chromium, opened as a file."""
+"""fleet.html in headless Chromium, served over HTTP."""
 
 import datetime
-import os
-import shutil
+import json
 
 import pytest
 import simulated_fleet as simulated
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import finding, proof
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.collection import ROOT
-from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import fleet, folder, page
-from playwright.sync_api import expect, sync_playwright
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.finding_catalog import kinds
+from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import folder, page
+from playwright.sync_api import expect
 from unit.acceptance import delivery
+from unit.report.browsing import names
 
 pytestmark = pytest.mark.system
 
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 MARKUP = '</script><!--<img src=x onerror="document.title=1">$data &amp; \u2028'
-TIMEOUT_MS = 60_000
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = os.environ.get("GPUFLEET_CHROMIUM") or shutil.which("chromium")
-    assert program, "The page's tests need chromium on PATH, or its path in GPUFLEET_CHROMIUM."
-    expect.set_options(timeout=TIMEOUT_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=FLAGS)
-
-
-@pytest.fixture
-def visit(browser):
-    """Open a report. Afterwards it must have logged no error and asked for nothing but itself."""
-    tab, complaints = browser.new_page(viewport={"width": 1280, "height": 900}), []
-    tab.set_default_timeout(TIMEOUT_MS)
-    tab.on("pageerror", lambda error: complaints.append(str(error)))
-    tab.on("console", lambda message: complaints.append(message.text))
-    tab.on("request", lambda request: "/fleet.html" in request.url or complaints.append(request.url))
-
-    def open_report(path, anchor=""):
-        tab.goto((path / "fleet.html").as_uri() + anchor)
-        return tab
-
-    yield open_report
-    tab.close()
-    assert complaints == []
 
 
 @pytest.fixture(scope="module")
@@ -65,10 +37,6 @@ def small(tmp_path_factory):
     return path
 
 
-def names(tab):
-    return [label.split(":")[0] for label in tab.locator(".tile").evaluate_all("all => all.map(one => one.ariaLabel)")]
-
-
 def test_the_map_shows_each_node_and_gpu_in_its_state(visit, small):
     tab = visit(small)
     assert names(tab) == ["gpu-1", "gpu-2", "gpu-10", "gpu-away"]
@@ -79,8 +47,8 @@ def test_the_map_shows_each_node_and_gpu_in_its_state(visit, small):
     expect(tab.locator("#skipped")).to_contain_text("nodes/cut.json")
 
 
-def test_a_finding_has_its_cause_evidence_fix_and_link(visit, small):
-    entry = visit(small).locator("#findings details", has_text="Another driver than its peers")
+def test_a_finding_has_its_cause_evidence_fix_and_as_a_file_its_link(visit, small):
+    entry = visit(small, as_file=True).locator("#findings details", has_text="Another driver than its peers")
     entry.locator("summary").click()
     for text in ("Most nodes with the same GPU model", "gpu-10", "runs driver 580.178.04", "Fix: Bring it into line"):
         expect(entry.get_by_text(text).first).to_be_visible()
@@ -96,7 +64,7 @@ def test_what_was_not_checked_and_old_results_are_marked(visit, small):
 def test_filters_and_search_narrow_every_section(visit, small):
     tab = visit(small)
     for choose, expected in (
-        (lambda: tab.locator("#statuses .failed").click(), ["gpu-2"]),
+        (lambda: tab.locator("#status-failed").click(), ["gpu-2"]),
         (lambda: tab.get_by_label("Inventory group").select_option("rack_a"), ["gpu-1"]),
         (lambda: tab.get_by_label("Search").fill("v100  ELEMENT 7 is"), ["gpu-2"]),
         (lambda: tab.locator("#versions .warning", has_text="580.178.04").click(), ["gpu-10"]),
@@ -111,7 +79,8 @@ def test_filters_and_search_narrow_every_section(visit, small):
 
 def test_the_keyboard_reaches_a_nodes_plan_and_proofs(visit, small):
     tab = visit(small)
-    for key in ("/", "Tab", "Tab", "ArrowRight", "ArrowRight", "ArrowLeft", "Enter"):
+    tab.get_by_role("button", name="Save limit.txt").focus()
+    for key in ("Tab", "ArrowRight", "ArrowRight", "ArrowLeft", "Enter"):
         tab.keyboard.press(key)
     dialog = tab.get_by_role("dialog")
     for text in (
@@ -145,10 +114,27 @@ def test_it_follows_the_systems_theme_until_told_otherwise(visit, small):
     assert not is_dark()
 
 
-def test_it_fits_a_phone(visit, small):
-    tab = visit(small)
+@pytest.mark.parametrize("anchor", ["", "#node=gpu-2"])
+def test_on_a_phone_the_findings_come_first_and_nothing_is_cut_off(visit, small, anchor):
+    tab = visit(small, anchor)
     tab.set_viewport_size({"width": 380, "height": 700})
-    assert tab.evaluate("document.documentElement.scrollWidth") <= 380
+    tab.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
+    beyond = "all => all.filter(one => one.getBoundingClientRect().right > 380).map(one => one.outerHTML)"
+    assert tab.locator("body *").evaluate_all(beyond) == []
+    tops = [card.bounding_box()["y"] for card in tab.locator(".card:visible").all()]
+    assert tab.locator("#findings-card").bounding_box()["y"] == min(tops)
+
+
+def test_over_http_a_finding_is_explained_whole_and_links_only_to_a_published_page(visit, tmp_path):
+    own = finding("disk-space", "The disk is full.", fix="Empty /var/tmp.")
+    folder.publish(tmp_path, [simulated.record(findings=[own])])
+    tab = visit(tmp_path, "#node=gpu-1")
+    for text in (*(kinds()["disk-space"][key] for key in ("title", "cause", "fix")), own["fix"]):
+        expect(tab.get_by_role("dialog")).to_contain_text(text)
+        expect(tab.locator("#findings")).to_contain_text(text)
+    assert tab.locator("a").count() == 0
+    folder.publish(tmp_path, [], "/manual/findings")
+    assert visit(tmp_path).locator("#findings a").get_attribute("href") == "/manual/findings#disk-space"
 
 
 def test_text_from_a_node_stays_text(visit, tmp_path):
@@ -170,9 +156,9 @@ def test_an_empty_report_says_so(visit, tmp_path):
 
 
 def test_a_thousand_nodes_are_all_on_the_map_and_the_table_grows_on_request(visit, small, tmp_path):
-    report = fleet.build(small)
-    kinds = list(report["nodes"].values())
-    report["nodes"] = {f"node-{number}": kinds[number % len(kinds)] for number in range(1000)}
+    report = json.loads((small / "fleet.json").read_text())
+    models = list(report["nodes"].values())
+    report["nodes"] = {f"node-{number}": models[number % len(models)] for number in range(1000)}
     (tmp_path / "fleet.html").write_bytes(page.render(report, "findings.md"))
     tab = visit(tmp_path)
     assert (tab.locator(".dense .tile").count(), tab.locator("#nodes tbody tr").count()) == (1000, 100)

@@ -15,6 +15,8 @@ const GPU_STATES = {
 const STALE_SECONDS = 7 * 86400;
 
 const byId = (id) => document.getElementById(id);
+const byName = new Intl.Collator("en", { numeric: true }).compare;
+const secondsSince = (time) => (Date.now() - Date.parse(time)) / 1000;
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 const quiet = (text) => element("span", { class: "quiet" }, text);
 const badge = (state, text = state) => element("span", { class: `badge ${state}` }, `${MARKS[state] ?? ""} ${text}`);
@@ -69,11 +71,8 @@ function list(look, items, step, draw) {
   return parent;
 }
 
-function table(headings, items, cellsOf) {
-  const body = element("tbody", {});
-  const more = fill(body, items, 100, (item) => element("tr", {}, cellsOf(item).map((value) => element("td", {}, value ?? "–"))));
-  const head = element("thead", {}, element("tr", {}, headings.map((text) => element("th", { scope: "col" }, text))));
-  return element("div", { class: "scroll" }, element("table", {}, head, body), more);
+function show(id, blocks, otherwise) {
+  byId(id).replaceChildren(...(blocks.length ? blocks : [quiet(otherwise)]));
 }
 
 function age(time) {
@@ -83,18 +82,10 @@ function age(time) {
 }
 
 function showAge(time) {
-  const seconds = (Date.now() - Date.parse(time.dateTime)) / 1000;
+  const seconds = secondsSince(time.dateTime);
   const unit = [[86400, "day"], [3600, "hour"], [60, "minute"]].find(([length]) => seconds >= length);
   time.textContent = unit ? `${counted(Math.floor(seconds / unit[0]), unit[1])} ago` : "just now";
   time.classList.toggle("warning", seconds >= STALE_SECONDS);
 }
 
 const kindOf = (id) => (Object.hasOwn(fleet.kinds, id) ? fleet.kinds[id] : { title: id });
-const docsLink = (id) => element("a", { href: `${fleet.findings_url}#${encodeURIComponent(id)}` }, element("code", {}, id));
-
-const evidenceOf = (finding) => finding.evidence.length > 0 && element("pre", {}, finding.evidence.join("\n"));
-
-function fixOf(finding) {
-  const label = element("strong", {}, finding.severity === "info" ? "Next: " : "Fix: ");
-  return finding.fix ? element("p", {}, label, finding.fix) : null;
-}

@@ -10,6 +10,16 @@ function drawRates(shown) {
     grouped(byRate.get(name) ?? [], (point) => point.model).map(([model, own]) => strip(rate, model, own)),
   );
   byId("rates").replaceChildren(...strips);
+  const columns = [
+    nodeColumn,
+    column("GPU", ({ gpu }) => gpu),
+    column("Model", ({ model }) => model),
+    column("Rate", ({ rate }) => fleet.rates[rate]?.title ?? rate),
+    column("Value", ({ value }) => value),
+    column("Unit", ({ rate }) => fleet.rates[rate]?.unit),
+    column("Verdict", ({ verdict }) => verdict),
+  ];
+  show("rates-tools", [csvButton("rates", columns, () => points)]);
   byId("rates").parentNode.hidden = !strips.length;
 }
 
