@@ -10,7 +10,7 @@ from ..module_utils.core.findings import Problem
 from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.core.node import FACTS
 from ..plugin_utils.report import terminal
-from ..plugin_utils.workflows.rollout import order, overrides, preview
+from ..plugin_utils.workflows.rollout import bulletin, order, overrides, preview
 from ..plugin_utils.workflows.rollout.board import Board
 
 
@@ -38,6 +38,10 @@ class ActionModule(Action):
             terminal.show("\n".join(said))
         if staged:
             Board().put_up(rollout)
+        if staged and not self._task.check_mode:
+            upgrades = {name: run["plan"]["upgrade"] for name, run in staged.items()}
+            drivers = {name: own["work"]["new"]["version"] for name, own in upgrades.items() if not own["undoes"]}
+            bulletin.begin(settings[0]["gpufleet_report_dir"], drivers)
         patterns = [] if self._task.check_mode else [_pattern(name) for name in rollout.places if name in staged]
         return {"ansible_facts": {"gpufleet_rollout": patterns}}
 

@@ -9,7 +9,7 @@ from ..module_utils.core.findings import Finding, Problem, finding
 from ..plugin_utils.core.action import Action, Result
 from ..plugin_utils.core.run_state import with_result
 from ..plugin_utils.report import terminal
-from ..plugin_utils.workflows.rollout import lease
+from ..plugin_utils.workflows.rollout import bulletin, lease
 from ..plugin_utils.workflows.rollout.board import Board
 from ..plugin_utils.workflows.rollout.order import Rollout, Verdict
 from ..plugin_utils.workflows.rollout.turn import Outcome
@@ -38,8 +38,10 @@ class ActionModule(Action):
             with self.board.editing() as rollout:
                 rollout.lose(map(str, dropped))
                 verdict = rollout.may_drain(self.name) if step == "drain" else rollout.may_swap(self.name)
-                if verdict is not Verdict.WAIT or self.board.suspects_a_loss(rollout, self.name):
-                    break
+                answered = verdict is not Verdict.WAIT or self.board.suspects_a_loss(rollout, self.name)
+            bulletin.update(rollout)
+            if answered:
+                break
             self.board.await_change()
             if time.monotonic() - renewed > RENEW_SECONDS:
                 lease.note(self, "renewed")
@@ -72,6 +74,7 @@ class ActionModule(Action):
             if outcome is Outcome.LOST:
                 rollout.lose([self.name])
             again = rollout.finish(self.name, outcome, not turn["phase"])
+        bulletin.update(rollout)
         terminal.show(f"{self.name}: {outcome.value} ({progress(rollout)})")
         plan = run["plan"] | {"upgrade": run["plan"]["upgrade"] | {"phase": None}} if again else run["plan"]
         return {"again": again, "ansible_facts": {"gpufleet_run": run | {"turn": None, "plan": plan}}}

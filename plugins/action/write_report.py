@@ -12,6 +12,7 @@ from ..plugin_utils.core.purpose import Purpose
 from ..plugin_utils.report import folder, play, sheet, terminal
 from ..plugin_utils.report.verdict import fails_the_run
 from ..plugin_utils.workflows.inventory_update import InventoryUpdate
+from ..plugin_utils.workflows.rollout import bulletin
 
 
 class ActionModule(Action):
@@ -31,11 +32,14 @@ class ActionModule(Action):
         hosts.update(dict.fromkeys([] if options["alone"] else play.dropped_hosts(self.variables), "dropped"))
         purpose = Purpose(options["purpose"]) if options["purpose"] else None
         records = play.records(self.variables, hosts, path, bool(self._task.check_mode), purpose)
+        listing = play.listing(self.variables)
         if options["unfinished"]:
-            folder.publish(path, records, options["findings_url"])
+            folder.publish(path, records, options["findings_url"], listing=listing)
             return {"changed": False, "dir": str(path)}
+        if not options["alone"]:
+            bulletin.end()
         inventory = InventoryUpdate(self.variables["hostvars"])
-        fleet = folder.publish(path, records, options["findings_url"], note=inventory.note)
+        fleet = folder.publish(path, records, options["findings_url"], note=inventory.note, listing=listing)
         terminal.show(terminal.render(fleet, hosts, path, inventory.finish()))
         nodes = fleet["nodes"]
         if accepted := [host for host in hosts if host in nodes and nodes[host]["in_acceptance"]]:

@@ -7,6 +7,7 @@ import json
 import time
 from collections.abc import Iterator
 from dataclasses import asdict
+from typing import Any
 
 from ....module_utils.core.files import write_atomically
 from ...core.barrier import Barrier
@@ -28,11 +29,19 @@ class Board:
     def put_up(self, rollout: Rollout) -> None:
         write_atomically(str(self._path), json.dumps(asdict(rollout)).encode(), 0o600)
 
+    def read(self) -> Rollout:
+        """The file is replaced whole, so this needs no lock."""
+        return _rollout(json.loads(self._path.read_bytes()))
+
+    def revision(self) -> str:
+        status = self._path.stat()
+        return f"{status.st_ino} {status.st_mtime_ns}"
+
     @contextlib.contextmanager
     def editing(self) -> Iterator[Rollout]:
         with self._room.alone(LOCK_SECONDS):
             stored = json.loads(self._path.read_bytes())
-            rollout = Rollout(**stored | {"places": {name: Place(**own) for name, own in stored["places"].items()}})
+            rollout = _rollout(stored)
             yield rollout
             if any(vars(place) != stored["places"][name] for name, place in rollout.places.items()):
                 self.put_up(rollout)
@@ -58,3 +67,8 @@ class Board:
                     if sign["silence"]:
                         return True
         return False
+
+
+def _rollout(stored: dict[str, Any]) -> Rollout:
+    places = {name: Place(**own) for name, own in stored["places"].items()}
+    return Rollout(places, stored["batch"], stored["max_failures"])

@@ -9,7 +9,7 @@ from ....module_utils.core.findings import Problem
 from ...core.action import Action, Result
 from ...kubernetes.client import attempts
 from ...report import terminal
-from . import lease
+from . import bulletin, lease
 from .board import Board
 from .order import DONE, Rollout
 
@@ -61,6 +61,7 @@ class _Wait:
                     in_earnest and rollout.must_give_way(self.name, time.time()),
                     f" ({progress(rollout)})",
                 )
+            bulletin.update(rollout)
             if gives_way:
                 raise Problem("drain-interrupted", "The rollout has stopped, or an idle node is to go first.")
         if jobs != self.jobs or now - self.told > REPEAT_SECONDS:
