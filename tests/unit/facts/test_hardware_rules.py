@@ -257,3 +257,11 @@ def test_cards_are_not_blamed_when_all_of_them_fail(failing, driver, advice):
     where = ", ".join(gpu["pci_address"] for gpu in facts["nvidia_gpus"][:failing])
     wrong = completed([finding("gpu-wrong-result", f"A result was wrong for {where} (host proof).")])
     assert advice in judged(simulated.record(node_facts=facts, findings=wrong), earlier)["findings"][0]["fix"]
+
+
+def test_after_a_rollback_that_is_proved_the_new_release_is_blamed():
+    facts = simulated.facts("V100", count=1)
+    wrong = finding("gpu-wrong-result", f"A result was wrong for {facts['nvidia_gpus'][0]['pci_address']}.")
+    findings = completed([wrong, finding("upgrade-rolled-back", "The upgrade failed.")])
+    fixes = {item["id"]: item["fix"] for item in judged(simulated.record(findings=findings), None)["findings"]}
+    assert "suspect the new release" in fixes["gpu-wrong-result"]

@@ -77,7 +77,10 @@ def sparing_the_cards(
 ) -> List[Finding]:
     """Cards do not all break at once, least of all just when their driver has changed."""
     changed = driver and last_good_driver not in (None, driver)
-    if changed:
+    went_back = any(item["id"] == "upgrade-rolled-back" for item in findings)
+    if went_back:
+        fix = f"The GPUs pass their proofs with driver {driver} again, so suspect the new release and not the cards."
+    elif changed:
         fix = (
             f"Admin: the GPUs worked with driver {last_good_driver} and none works with {driver}, so suspect the "
             f"driver. Reboot; if that does not help, go back with the upgrade playbook."
@@ -91,6 +94,6 @@ def sparing_the_cards(
     for item in findings:
         spared.append(item.copy())
         blames = item["id"] in BLAME_THE_CARD and item["severity"] == "error"
-        if blames and (changed or len(gpus) > 1) and is_on_all(item, findings, gpus):
+        if blames and (went_back or ((changed or len(gpus) > 1) and is_on_all(item, findings, gpus))):
             spared[-1]["fix"] = fix
     return spared
