@@ -18,7 +18,7 @@ dependencies:
   galaxy:
     collections:
       # Its requirements.txt brings the Python packages.
-      - name: collection/gpufleet-stack-1.0.0.tar.gz
+      - name: collection/gpufleet-stack-2.0.0.tar.gz
         type: file
   system:
     - openssh-clients [platform:rpm]

@@ -34,7 +34,8 @@ from ansible.plugins.callback.default import CallbackModule as Default
 
 # A clone loads this file by its path, so it imports nothing of the collection.
 PLAYBOOKS = Path(__file__).resolve().parents[2] / "playbooks"
-SLOW_SECONDS, AGAIN_SECONDS = 3, 60
+SLOW_SECONDS = 3
+AGAIN_SECONDS = 60
 MOST_NAMES = 4
 REPORTS = ("gpufleet.stack.write_report", "gpufleet.stack.replan")
 
