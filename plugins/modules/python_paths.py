@@ -39,6 +39,7 @@ unchecked:
   returned: success
 """
 
+import json
 from typing import Any, Dict
 
 from ansible.module_utils.basic import AnsibleModule
@@ -51,7 +52,11 @@ from ..module_utils.system.host import Host
 def read(params: Dict[str, Any]) -> Dict[str, Any]:
     host = Host()
     environments = python_paths.collect(host, params["patterns"], params["timeout"])
-    return {"changed": False, "environments": environments, "unchecked": host.unchecked}
+    found = json.dumps(
+        {"changed": False, "environments": environments, "unchecked": host.unchecked}, ensure_ascii=False
+    )
+    # Ansible refuses a whole result over one file name that is not UTF-8.
+    return dict(json.loads(found.encode("utf-8", "replace").decode()))
 
 
 def main() -> None:

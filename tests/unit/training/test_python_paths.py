@@ -8,6 +8,7 @@ import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.components.environments import installed, python_paths
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import Problem
 from ansible_collections.gpufleet.stack.plugins.module_utils.system.host import Host
+from ansible_collections.gpufleet.stack.plugins.modules import python_paths as module
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.components.environments import usability
 from lab.training import variant_wheel
 from unit.fake_node import FakeNode
@@ -199,6 +200,14 @@ def test_the_list_of_gpus_is_found_across_blocks_and_condas_second_name_for_pyth
     monkeypatch.setattr(installed, "BLOCK_BYTES", 7)
     (build,) = installed.builds(str(node.path(HOME)))
     assert build["targets"] == ["sm_75", "sm_80", "sm_86", "sm_90", "sm_100", "sm_120"]
+
+
+def test_what_a_user_has_put_into_an_environment_cannot_stop_the_run(tmp_path):
+    files = TF_WITH_CUDA | {"horovod/metadata.json": '{"tensorflow": 5}', "horovod/tensorflow/mpi_lib.so": ""}
+    assert list(said(tmp_path / "node", files, "H100", NEW)) == ["horovod-not-loadable"]
+    fill(FakeNode(tmp_path / "odd"), CU130, os.fsdecode(b"/envs/caf\xe9"))
+    result = module.read({"patterns": [f"{tmp_path}/odd/envs/*"], "timeout": 30})
+    assert [item["name"] for item in result["environments"]] == ["caf?"]
 
 
 def test_paths_as_people_type_them():

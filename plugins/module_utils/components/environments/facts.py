@@ -136,7 +136,7 @@ def _horovod_built_for(host: Host, site: str) -> Optional[str]:
     """The version of TensorFlow that Horovod's build saw."""
     for path in host.glob(site + "/horovod/metadata.json")[:1]:
         if os.path.isfile(host.path(path)):
-            return layout.read_json(host.path(path)).get("tensorflow")
+            return str(layout.read_json(host.path(path)).get("tensorflow") or "") or None
     return None
 
 
