@@ -28,7 +28,7 @@ def test_right_values_pass_whatever_lies_unused_on_the_loaders_path():
 
 
 @pytest.mark.parametrize("name", exercises.answers())
-@pytest.mark.parametrize("spoil", [lambda v: [*v[:-1], v[-1] + 1], lambda v: [float("nan"), *v[1:]], lambda v: v[1:]])
+@pytest.mark.parametrize("spoil", [lambda v: [*v[:-1], v[-1] + 1], lambda v: [float("nan"), *v[1:]], lambda v: v[:-1]])
 def test_any_wrong_value_fails(name, spoil):
     results = exercises.answers() | {name: spoil(exercises.answers()[name])}
     assert judged([{"results": results}]) == (["failed"], ["gpu-wrong-result"])
