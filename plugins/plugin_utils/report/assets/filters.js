@@ -64,7 +64,7 @@ function drawFilters(passing, shown) {
   const notes = [
     ...chosenVersions().map(([part, value]) => `${PARTS[part]} ${versionText(part, value)}`),
     ...(view.get("step") ? [`${view.get("step")} in the rollout`] : []),
-    ...searchWords().filter(({ widened }) => widened && shown.length).map(({ word }) => `none has just “${word}”, so longer numbers match`),
+    ...searchWords().filter(({ widened }) => widened && shown.length).map(({ word }) => `none has just \u201c${word}\u201d, so longer numbers match`),
   ];
   byId("selection").hidden = !FILTERS.some((key) => view.get(key));
   byId("shown").textContent = [`${shown.length.toLocaleString("en")} of ${counted(nodes.length, "node")}`, ...notes].join("; ");
