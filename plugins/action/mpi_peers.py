@@ -26,7 +26,7 @@ class ActionModule(Action):
             return self.module("gpufleet.stack.mpi_peers", step=step, user=user, peers=peers, **others)
         result = self.module("gpufleet.stack.mpi_peers", step=step, user=user) if user else {"changed": False}
         if not result.get("failed"):
-            slots = len(usable(self.observed("nvidia_gpus"), plan["settings"]["gpufleet_ignore_gpus"]))
+            slots = len(usable(self.observed("nvidia_gpus"), plan["settings"].get("gpufleet_ignore_gpus") or ()))
             keys: dict[str, Any] = {
                 "user": user,
                 "public_key": result.get("public_key"),
