@@ -36,6 +36,7 @@ def test_xid_95_cordons_under_the_job_and_the_node_returns_by_itself(lab, cluste
     assert status["ready"] and status["restartCount"] == 0
 
     cluster.kubectl("delete", "pod/training")
+    assert check(node)["status"] == "unfit"
     node.run("nvidia-smi --gpu-reset")
     cluster.wait_until(lambda: cordoned(cluster) == [] and tally(cluster) == [])
 

@@ -106,6 +106,8 @@ def test_as_health_check_program_and_as_prolog(own_lab):
     node.run(f"systemctl stop {TIMER}; cat >>/etc/slurm/slurm.conf; systemctl restart slurmctld slurmd", input=more)
     uncontained_error(node)
     wait_for(node, "drained gpufleet-health: ")
+    # The check that drained it may have seen only the Xid. One must see the driver ask, or the reset leaves no trace.
+    node.wait_for("grep -q 'waits for the repair' /run/gpufleet-health/verdict.json")
     node.run("nvidia-smi --gpu-reset")
     wait_for(node, "idle none")
 
