@@ -61,7 +61,9 @@ proof-failed:
   title: A proof failed earlier and has not passed since
   severity: error
   cause: A failure stands until the same proof passes on that GPU or the card is replaced. A busy GPU proves nothing.
-  fix: Mend the cause, then run verify while the GPU is idle; after a failed burn-in, with verify_burn_in.
+  fix: >-
+    Mend the cause, then run verify while the GPU is idle; after a failed burn-in, with verify_burn_in, and after nccl,
+    run acceptance. What failed across nodes needs other nodes in the run.
 gpu-count-dropped:
   title: Fewer GPUs than before
   severity: warning

@@ -4,7 +4,7 @@
 
 from typing import Any
 
-from ..module_utils.core.findings import finding, proof
+from ..module_utils.core.findings import finding, noting_company, proof
 from ..module_utils.gpu.ours import usable
 from ..module_utils.gpu.survey import jobs_on
 from ..plugin_utils.components.horovod.mpi_hosts import peer_of
@@ -78,4 +78,4 @@ class ActionModule(Action):
         if "findings" not in result:
             said = [str(result.get(key) or "") for key in ("msg", "module_stderr")]
             return {"findings": [finding("horovod-check-failed", f"{self.node} could not start the all-reduce.", said)]}
-        return {"proofs": result.get("proofs", []), "findings": result["findings"]}
+        return {"proofs": noting_company(result.get("proofs", []), bool(user)), "findings": result["findings"]}

@@ -4,7 +4,7 @@
 
 from typing import Any
 
-from ..module_utils.core.findings import finding, proof
+from ..module_utils.core.findings import finding, noting_company, proof
 from ..module_utils.gpu.ours import usable
 from ..module_utils.gpu.survey import jobs_on
 from ..plugin_utils.components.environments import teams
@@ -89,7 +89,8 @@ class ActionModule(Action):
             answer = self.module("gpufleet.stack.pytorch_all_reduce", step="collect")
             result = answer.get("result", answer)
         if "proofs" in result:
-            return {"proofs": result["proofs"], "findings": result["findings"]}
+            proofs = noting_company(result["proofs"], self.plan["settings"]["pytorch_across_nodes"])
+            return {"proofs": proofs, "findings": result["findings"]}
         message = f"PyTorch's all-reduce in {self.environment['name']} did not run."
         return {
             "proofs": [proof(PROOF, self.environment["name"], "failed", message)],

@@ -52,6 +52,9 @@ class Proof(_EveryProof, total=False):
     """It may also hold what was measured, under names of the proof's own."""
 
     pci_address: Optional[str]
+    # How many took part, and whether one was alone although the settings ask for several.
+    nodes: int
+    lacked_company: bool
 
 
 def redact(text: str) -> str:
@@ -76,6 +79,11 @@ def finding(
 def proof(name: str, subject: str, status: str, detail: str = "", **measured: Any) -> Proof:
     """Record what was tried (name) on what (subject). The status is passed, failed or busy."""
     return cast(Proof, dict(measured, name=name, subject=subject, status=status, detail=redact(detail)))
+
+
+def noting_company(proofs: Iterable[Proof], wanted: bool) -> List[Proof]:
+    """An upgrade, --limit or a busy partner leaves a node alone in a proof that is meant for several."""
+    return [cast(Proof, dict(item, lacked_company=wanted and item["nodes"] == 1)) for item in proofs]
 
 
 class Problem(Exception):

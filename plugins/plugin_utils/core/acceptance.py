@@ -27,6 +27,7 @@ RATES = {
 }
 # A card takes these with it to any node.
 OF_THE_CARD = ("tensor_tflops", "arithmetic_gflops", "memory_gb_s")
+NCCL_PROOF = "nccl"
 
 
 class Measure(TypedDict):

@@ -4,7 +4,7 @@
 
 {"gpus": [{pci_address, uuid}], "proved": null | {time, driver},
  "cards": {uuid: its record},
- "standing": [{finding, since, gpu: null | {pci_address, uuid}, proof: null | {name, subject}}]}
+ "standing": [{finding, since, gpu: null | {pci_address, uuid}, proof: null | {name, subject, [across_nodes]}}]}
 """
 
 import re
@@ -14,6 +14,7 @@ from typing import Any
 from ...module_utils.core.findings import Proof, finding
 from ...module_utils.gpu.burn_in import NAME as BURN_IN
 from ...module_utils.gpu.signals import Gpu
+from ..core.acceptance import NCCL_PROOF
 from ..core.finding_catalog import completed, kinds
 from . import cards as card_records
 from .record import Record
@@ -100,12 +101,14 @@ def _failed_proofs(record: Record) -> Iterator[Failure]:
         if item["status"] == "failed":
             gpu = _gpu_of(item, record)
             where = gpu["pci_address"] if gpu else item["subject"]
-            said = finding("proof-failed", f"The proof '{item['name']}' failed on {where}.", [item.get("detail", "")])
+            across = {"across_nodes": True} if item.get("nodes", 1) > 1 else {}
+            message = f"The proof '{item['name']}' failed on {where}{', across nodes' * bool(across)}."
+            said = finding("proof-failed", message, [item.get("detail", "")])
             yield {
                 "finding": completed([said])[0],
                 "since": record["time"],
                 "gpu": gpu and {"pci_address": gpu["pci_address"], "uuid": gpu.get("uuid")},
-                "proof": {"name": item["name"], "subject": item["subject"]},
+                "proof": {"name": item["name"], "subject": item["subject"], **across},
             }
 
 
@@ -119,10 +122,26 @@ def _is_disproved(failure: Failure, record: Record) -> bool:
         return _all_passed(tried)
     same = [item for item in tried if item["name"] == proof["name"]]
     if same:
-        return _all_passed([item for item in same if item["subject"] == proof["subject"]] or same)
-    faultless = not any(item["severity"] == "error" for item in record["findings"])
-    dropped = faultless and not record.get("narrowed") and all(p["name"] != proof["name"] for p in record["proofs"])
-    return dropped and proof["name"] != BURN_IN and _all_passed(tried)
+        return _all_passed(_as_hard(proof, same))
+    return _is_dropped(proof["name"], record) and _all_passed(tried)
+
+
+def _as_hard(failed: dict[str, Any], same: list[Proof]) -> list[Proof]:
+    """A node that passes by itself says nothing of the way to the others."""
+    again = [item for item in same if item["subject"] == failed["subject"]]
+    # NCCL's subjects are its rounds. Others are names, which may have changed.
+    if not again and failed["name"] != NCCL_PROOF:
+        again = same
+    return [item for item in again if not (failed.get("across_nodes") and item.get("lacked_company"))]
+
+
+def _is_dropped(name: str, record: Record) -> bool:
+    """Whether the node no longer has that proof. Most runs leave out the burn-in and NCCL, which says nothing."""
+    if name == BURN_IN or any(item["name"] == name for item in record["proofs"]):
+        return False
+    if name == NCCL_PROOF and (not record.get("acceptance") or (record["settings"] or {}).get("acceptance_nccl")):
+        return False
+    return not record.get("narrowed") and not any(item["severity"] == "error" for item in record["findings"])
 
 
 def _all_passed(proofs: list[Proof]) -> bool:

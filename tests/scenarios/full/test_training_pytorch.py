@@ -81,6 +81,10 @@ def test_a_busy_gpu_gets_no_rank_and_a_firewall_is_named(lab, fleet):
         assert f"could not meet the others at {fleet['first'].address}:" in message, run
         assert run.node(name)["proofs"][-1]["ranks"] == 2
 
+    run = lab.playbook(VERIFY, limit="later")
+    assert ("pytorch all-reduce", "passed") in proofs(run, "later"), run
+    assert "across nodes" in run.findings("later", "error")["proof-failed"]["message"]
+
     run = lab.playbook(VERIFY, {"pytorch_across_nodes": False})
     assert run.rc == 0 and run.node("later")["proofs"][-1]["detail"] == "The sum over 1 GPUs of later is right.", run
     fleet["first"].run(f"kill {pid}")
@@ -90,6 +94,9 @@ def test_the_modules_examples(lab, fleet):
     (play,) = examples.needing("pytorch", "later")
     # The lab has no image with PyTorch.
     play["tasks"] = [task for task in play["tasks"] if "image" not in task["name"]]
+    (all_reduce,) = [task for task in play["tasks"] if "gpufleet.stack.pytorch_all_reduce" in task]
+    all_reduce["register"] = "steps"
+    play["tasks"].append({"ansible.builtin.assert": {"that": "steps.results[-1].proofs[0].status == 'passed'"}})
     run = lab.playbook([play])
     assert run.rc == 0, run
 

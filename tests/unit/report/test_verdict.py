@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import simulated_fleet as simulated
-from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import proof
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import noting_company, proof
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.report import folder, terminal, verdict
 from unit.fake_node import FakeNode, facts_of
 
@@ -73,6 +73,36 @@ def test_only_a_burn_in_clears_a_failed_burn_in(report):
     report(verified(name="burn-in", gpu0="failed"))
     assert report(verified()) == ("failed", "proof-failed")
     assert report(verified(name="burn-in")) == ("healthy",)
+
+
+def all_reduce(status, nodes, wanted=True):
+    record = verified()
+    record["proofs"] += noting_company([proof("horovod", "tf1", status, nodes=nodes)], wanted)
+    return record
+
+
+@pytest.mark.parametrize("enough", [{"nodes": 2}, {"nodes": 1, "wanted": False}])
+def test_a_node_that_passes_alone_does_not_clear_a_failure_across_nodes(report, enough):
+    report(all_reduce("failed", 1))
+    assert report(all_reduce("passed", 1)) == ("healthy",)
+    report(all_reduce("failed", 1))
+    report(all_reduce("failed", 2))
+    assert report(all_reduce("passed", 1)) == ("failed", "proof-failed")
+    assert report(all_reduce("passed", **enough)) == ("healthy",)
+
+
+def accepted(variables=None, **rounds):
+    record = dict(verified(variables=variables), acceptance={"tests": [], "measures": [], "expected": {}})
+    record["proofs"] += [proof("nccl", name, status) for name, status in rounds.items()]
+    return record
+
+
+@pytest.mark.parametrize("enough", [{"alone": "passed", "pair": "passed"}, {"variables": {"acceptance_nccl": False}}])
+def test_a_failed_round_of_nccl_stands_until_an_acceptance_passes_it_or_has_nccl_off(report, enough):
+    report(accepted(alone="passed", pair="failed"))
+    for easier in (verified(), verified(variables={"acceptance_nccl": False}), accepted(), accepted(alone="passed")):
+        assert report(easier) == ("failed", "proof-failed")
+    assert report(accepted(**enough)) == ("healthy",)
 
 
 def test_a_failed_proof_of_a_component_ends_with_the_component_but_not_under_tags(report):

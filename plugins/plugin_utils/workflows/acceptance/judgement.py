@@ -7,7 +7,7 @@ from typing import Any
 
 from ....module_utils.core.findings import Finding, finding, proof
 from ....module_utils.gpu.cards import CardRecord
-from ...core.acceptance import Acceptance, Test
+from ...core.acceptance import NCCL_PROOF, Acceptance, Test
 from . import expectations, nccl_verdict, rates, rounds
 from .entry import Entry, burnt_in, kind_of
 from .rounds import Trial
@@ -46,9 +46,10 @@ def judge(
             (item for run in entry["burn_ins"] for item in run.get("proofs", ())),
             key=lambda item: item["status"] != "passed",
         )
+        proofs += [proof(NCCL_PROOF, test["name"], test["status"], test["detail"]) for test in said.tests]
         results[name] = {
             "findings": findings + list(_skipped(tests)),
-            "proofs": proofs + [proof("nccl", test["name"], test["status"], test["detail"]) for test in said.tests],
+            "proofs": proofs,
             "unchecked": {what: why for run in entry["burn_ins"] for what, why in run.get("unchecked", {}).items()},
             "acceptance": Acceptance(tests=tests, measures=measures[name], expected=entry["expected"]),
         }
