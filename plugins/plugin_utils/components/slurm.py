@@ -42,6 +42,8 @@ def differences(draft: Draft) -> Iterator[str]:
         kinds = [line.partition(" Type=")[2].split(" ")[0] for line in slurm["our_lines"]]
         if not slurm["elsewhere"] and kinds != [unit.kind for unit in gres.units(draft.node.usable_gpus, slurm)]:
             yield "gres.conf does not describe its GPUs"
+        elif not slurm["elsewhere"] and slurm.get("restart_owed"):
+            yield "a run ended before slurmd had read the new gres.conf"
 
 
 COMPONENT = Component(

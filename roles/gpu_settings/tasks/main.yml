@@ -31,3 +31,8 @@
       ansible.builtin.command: systemctl try-restart kubelet* k3s* rke2-*  # noqa: command-instead-of-module
       changed_when: true
       when: "'kubernetes' in gpufleet_plan.schedulers"
+
+    - name: Note that they have been told
+      ansible.builtin.file:
+        path: "{{ _gpu_settings_applied.reminder }}"
+        state: absent

@@ -1,5 +1,6 @@
 """Real Slurm takes our gres.conf, and real Lmod and Environment Modules load our modulefiles."""
 
+import pytest
 from lab import examples, images, slurm
 from lab.upgrading import OLD
 from unit.varied_nodes import drafts
@@ -56,6 +57,29 @@ def test_a_node_offers_its_gpus_and_is_drained_for_a_new_layout(own_lab):
     run = lab.playbook(examples.of_role("slurm") + examples.needing("gpus in slurm", "a"), divided)
     assert run.rc == 0 and run.recap["a"]["changed"] == 0, run
     assert lab.playbook("playbooks/verify.yml", divided).rc == 0
+
+
+@pytest.mark.parametrize(
+    "wanted",
+    [ON, {"gpufleet_components": ["driver", "gpu_settings"], "gpu_settings_mig": {"7g.80gb": 1}}],
+    ids=["gres.conf", "MIG"],
+)
+def test_a_run_that_is_killed_before_it_restarts_slurmd_does_so_next_time(own_lab, wanted):
+    lab, started = own_lab, "systemctl show --property=InvocationID slurmd"
+    node = slurm.cluster(lab, ["a"], "GresTypes=gpu\nSelectType=select/cons_tres\n", gpus=["H100"], driver=OLD)["a"]
+    declare(node, "Gres=gpu:h100:1")
+    node.wait_for("scontrol update NodeName=a State=DRAIN Reason=work")
+    killer = '#!/bin/sh\n[ "$1" = try-restart ] && exec kill -9 $PPID\nexec /usr/bin/systemctl "$@"\n'
+    node.write("/usr/local/sbin/systemctl", killer, "755")
+    before = node.output(started)
+    assert lab.playbook("site.yml", wanted).rc != 0 and node.output(started) == before
+    node.run("rm /usr/local/sbin/systemctl")
+
+    run = lab.playbook("playbooks/doctor.yml", wanted)
+    assert "a run ended before" in str(run.findings("a")["inventory-drift"]), run
+    run = lab.playbook("site.yml", wanted, args=["--skip-tags", "verify"])
+    assert run.rc == 0 and node.output(started) != before, run
+    assert lab.playbook("site.yml", wanted, args=["--skip-tags", "verify"]).recap["a"]["changed"] == 0
 
 
 def test_modules_choose_among_toolkits_that_are_on_nobodys_path(own_lab):

@@ -47,5 +47,11 @@ def card(**now):
 def with_settings(gpus=("H100", "H100"), now=None, manager=None, **options):
     node = node_of(gpus=gpus, driver="580.178.04", **options)
     cards = {gpu["pci_address"]: card(**now or {}) for gpu in node.gpus}
-    node.system["gpu_settings"] = {"cards": cards, "unread": None, "at_boot": {}, "mig_manager": manager}
+    node.system["gpu_settings"] = {
+        "cards": cards,
+        "unread": None,
+        "at_boot": {},
+        "mig_manager": manager,
+        "layout_untold": False,
+    }
     return node

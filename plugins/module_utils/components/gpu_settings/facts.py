@@ -11,6 +11,9 @@ from ...gpu.settings.wanted import Card, Wanted
 from ...system import modules
 from ...system.host import Host
 
+# It stands from before a change of MIG until the role has told the others. A boot tells them too, and removes it.
+LAYOUT_UNTOLD = "/run/gpufleet/mig-layout-untold"
+
 
 class GpuSettings(TypedDict):
     # By PCI address. Empty while no driver answers, and `unread` says why.
@@ -18,10 +21,17 @@ class GpuSettings(TypedDict):
     unread: Optional[str]
     at_boot: Dict[str, Wanted]
     mig_manager: Optional[str]
+    layout_untold: bool
 
 
 def collect(host: Host) -> GpuSettings:
-    found = GpuSettings(cards={}, unread=None, at_boot={}, mig_manager=declared.mig_manager(host))
+    found = GpuSettings(
+        cards={},
+        unread=None,
+        at_boot={},
+        mig_manager=declared.mig_manager(host),
+        layout_untold=host.exists(LAYOUT_UNTOLD),
+    )
     try:
         found["at_boot"] = declared.stored(declared.FILE)
         found["cards"] = apply.read() if modules.is_driver_loaded(host) else {}

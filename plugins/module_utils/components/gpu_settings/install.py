@@ -13,6 +13,7 @@ from ...gpu.settings import apply, declared
 from ...gpu.settings.wanted import WORDS, Card, Wanted
 from ...system import modules
 from ...system.host import Host
+from .facts import LAYOUT_UNTOLD
 
 NAME = "gpu_settings"
 UNITS, UNIT = "/etc/systemd/system/", "gpufleet-gpu-settings.service"
@@ -51,8 +52,11 @@ def install(archive: bytes, asked: Mapping[str, Wanted], check_mode: bool) -> Di
     changes.place(declared.PROGRAM, f"#!{python_for_root()} -IS\n".encode() + archive, 0o755)
     changes.write(UNITS + UNIT, UNIT_TEXT)
     changes.link(UNITS + "multi-user.target.wants/" + UNIT, UNITS + UNIT)
+    divides = apply.divides(planned)
     if not check_mode:
         _keep_originals(cards, wanted)
+        if divides:
+            write_atomically(LAYOUT_UNTOLD, b"")
         cards = apply.apply(wanted).cards
     for address in (address for address in cards if "instances" in wanted.get(address, ())):
         # Slurm's files name the instances' places, so a boot has to choose the same ones.
@@ -62,7 +66,8 @@ def install(archive: bytes, asked: Mapping[str, Wanted], check_mode: bool) -> Di
     return {
         "changed": result["changed"] or bool(planned),
         "diff": [diff, *result["diff"]],
-        "divided": any(key in ("mig", "layout") for left in planned.values() for key in left),
+        "divided": divides or Host().exists(LAYOUT_UNTOLD),
+        "reminder": LAYOUT_UNTOLD,
     }
 
 
@@ -72,6 +77,7 @@ def withdraw() -> None:
     if originals and modules.is_driver_loaded(Host()):
         apply.apply({address: originals.get(card["uuid"], Wanted()) for address, card in apply.read().items()})
     delete(declared.ORIGINALS)
+    delete(LAYOUT_UNTOLD)
 
 
 def _keep_originals(cards: Mapping[str, Card], wanted: Mapping[str, Wanted]) -> None:

@@ -14,6 +14,8 @@ CONFIGLESS = "/run/slurm/conf"
 SHARED_SYSTEMS = ("nfs", "lustre", "gpfs", "ceph", "beegfs", "cifs", "smb", "fuse", "panfs", "wekafs", "glusterfs")
 BEGIN, END = "# BEGIN gpufleet: this node's GPUs\n", "# END gpufleet\n"
 OUR_PART = re.compile(f"(?s){re.escape(BEGIN)}.*?{re.escape(END)}")
+# It stands from before gres.conf changes until slurmd has restarted. A boot restarts it too, and removes this.
+RESTART_OWED = "/run/gpufleet/slurmd-restart-owed"
 
 
 class Slurm(TypedDict):
@@ -30,6 +32,7 @@ class Slurm(TypedDict):
     # The site's own lines that describe this node's GPUs, or have Slurm detect them.
     sites_lines: List[str]
     our_lines: List[str]
+    restart_owed: bool
 
 
 def collect(host: Host) -> Dict[str, Optional[Slurm]]:
@@ -63,6 +66,7 @@ def collect(host: Host) -> Dict[str, Optional[Slurm]]:
         elsewhere="configless" if configless or not own else "shared" if _is_shared(host, file) else None,
         sites_lines=[line for line in _lines(host, file) if _describes_gpus(host, line, names[0])],
         our_lines=ours.group().splitlines()[1:-1] if ours else [],
+        restart_owed=host.exists(RESTART_OWED),
     )
     return {"slurm": found}
 

@@ -7,7 +7,8 @@ from typing import Any, Dict, List, Sequence
 
 from ...core.changes import Changes
 from ...core.commands import require, run
-from ...core.files import read_text
+from ...core.deleting import delete
+from ...core.files import read_text, write_atomically
 from ...core.findings import Problem, finding, proof
 from ...core.trust import python_for_root
 from ...gpu import gpus, ours
@@ -15,7 +16,7 @@ from ...gpu.results import probe_command, read_probe
 from ...system.host import Host
 from ...system.slurm import OUT, status
 from . import facts, gres
-from .facts import BEGIN, END, OUR_PART, Slurm
+from .facts import BEGIN, END, OUR_PART, RESTART_OWED, Slurm
 
 NAME, SUBJECT = "slurm", "srun --gres=gpu:1"
 QUEUE_SECONDS = 20
@@ -44,11 +45,21 @@ def offer(ignore: Sequence[str], check_mode: bool) -> Dict[str, Any]:
             if OUR_PART.search(text)
             else (text and text.rstrip("\n") + "\n") + part
         )
+        if merged != text and not check_mode:
+            write_atomically(RESTART_OWED, b"")
         changes.edit(slurm["file"], merged)
-        # With another count in slurm.conf, a restart would have the controller drain the node.
-        if changes.paths and not check_mode and gres.agrees(offered, {**slurm, "our_lines": lines}):
-            require(run(["systemctl", "try-restart", "slurmd"], 120), "slurm-job-failed", "slurmd refuses its GPUs.")
+        if os.path.exists(RESTART_OWED):
+            changes.paths.append(RESTART_OWED)
+            if not check_mode:
+                _restart(gres.agrees(offered, {**slurm, "our_lines": lines}))
     return dict(changes.result(), findings=findings, gres=gres.setting(offered))
+
+
+def _restart(slurm_conf_agrees: bool) -> None:
+    # With another count in slurm.conf, a restart would have the controller drain the node.
+    if slurm_conf_agrees:
+        require(run(["systemctl", "try-restart", "slurmd"], 120), "slurm-job-failed", "slurmd refuses its GPUs.")
+    delete(RESTART_OWED)
 
 
 def prove(user: str, options: List[str], timeout: int) -> Dict[str, Any]:

@@ -44,6 +44,10 @@ def needs_idle(planned: Mapping[str, Mapping[str, Any]]) -> bool:
     return any(key in NEED_IDLE for left in planned.values() for key in left)
 
 
+def divides(planned: Mapping[str, Mapping[str, Any]]) -> bool:
+    return any(key in ("mig", "layout") for left in planned.values() for key in left)
+
+
 def described(cards: Mapping[str, Card], planned: Mapping[str, Mapping[str, Any]]) -> List[str]:
     return [
         f"{WORDS[key]} of {address} is {shown(cards[address], key, cards[address]['now'][key])}, "

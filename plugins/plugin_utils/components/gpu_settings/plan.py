@@ -20,7 +20,7 @@ from . import mig_parted, typed
 # The driver forgets these when its last user closes the GPU.
 NEED_PERSISTENCE = {"power_limit", "clocks", "compute_mode", "instances"}
 AGENTS = {"slurm": "slurmd", "kubernetes": "the kubelet"}
-UNSEEN = GpuSettings(cards={}, unread=None, at_boot={}, mig_manager=None)
+UNSEEN = GpuSettings(cards={}, unread=None, at_boot={}, mig_manager=None, layout_untold=False)
 
 
 class GpuSettingsPlan(TypedDict):
@@ -42,7 +42,7 @@ def plan_settings(draft: Draft) -> None:
     planned, containers = apply.to_do(found["cards"], wanted), draft.node.system.get("containers")
     if planned or not _kept_for_boot(found, wanted):
         draft.will("apply the GPUs' settings")
-    if any(key in ("mig", "layout") for left in planned.values() for key in left):
+    if apply.divides(planned) or found.get("layout_untold"):
         for scheduler in draft.node.schedulers:
             draft.will(f"restart {AGENTS[scheduler]}")
     if apply.needs_idle(planned):
@@ -68,6 +68,8 @@ def differences(draft: Draft) -> Iterator[str]:
         yield f"its GPU settings cannot be applied ({problem})"
         return
     yield from lines or ["its GPU settings would not return at a boot"] * (not _kept_for_boot(found, wanted))
+    if found.get("layout_untold"):
+        yield "a run ended before it had told the node's services of a new MIG layout"
     if found["unread"]:
         yield f"its GPU settings cannot be read ({found['unread']})"
 
