@@ -60,6 +60,11 @@ def test_a_failure_that_no_report_takes_up_is_printed(lab, fleet):
     assert run.rc != 0 and run.output.count("There is no tag drivr") == 1, run
 
 
+def test_a_failures_words_do_not_steer_the_terminal(lab, fleet):
+    run = started(lab, "site.yml", "good", "--tags", "drivr\x1bc").wait()
+    assert "There is no tag drivr c" in run.output and "\x1b" not in run.output, run
+
+
 def test_a_long_step_is_named_and_ctrl_c_loses_no_failure(lab, fleet):
     lab.alias("wrong", fleet["good"], {"nvidia_driver_version": "999"})
     slow = lab.node("slow", vars={"nvidia_driver_version": NEW})

@@ -54,3 +54,9 @@ def test_what_goes_into_tensorflows_build_is_listed():
     draft = planned(node_of(driver="580.178.04"), gpufleet_components=["tensorflow"])
     listed = " ".join(check.subject for check in source_check.checks(Needs(drafts=[draft]), draft.settings))
     assert all(part in listed for part in ("bazel-0.25", "tensorflow.git r1.15.5", "cudnn-frontend", "11.3.1-devel"))
+
+
+def test_a_password_in_an_address_is_not_in_the_list():
+    artifact = {"name": "a.run", "url": "http://site:hunter2@127.0.0.1/a.run", "sha256": None}
+    (check,) = source_check.checks(Needs(artifacts=[artifact]), NO_MIRROR)
+    assert check.subject.endswith("127.0.0.1/a.run") and "hunter2" not in check.subject
