@@ -2,7 +2,8 @@
 
 A container cannot load the genuine modules, so each figure is a sum. Installing or swapping the genuine driver is
 timed on one node. The rest of the time out of service is a whole run of upgrade.yml on a node with stand-ins, from
-the site's drain hook to its return hook; it is counted on both sides, its own small swap included.
+the site's drain hook to its return hook; it is counted on both sides, its own small swap included. The
+start of ansible-playbook comes long before any drain, so an empty play's time is taken off the genuine steps.
 """
 
 import sys
@@ -28,6 +29,13 @@ def step(lab, module, **arguments):
     return time.monotonic() - started
 
 
+def empty_play(lab):
+    started = time.monotonic()
+    run = lab.playbook([{"hosts": "genuine", "gather_facts": False, "tasks": []}])
+    assert run.rc == 0, run
+    return time.monotonic() - started
+
+
 def main():
     with Lab() as lab:
         release = genuine.kernel_release()
@@ -44,14 +52,18 @@ def main():
         assert node.output("dkms status").startswith(f"nvidia/{genuine.VERSION}, {release}, x86_64: installed")
         assert node.succeeds(f"test -x /usr/bin/nvidia-smi && ls /lib/firmware/nvidia/{genuine.VERSION}/gsp_*.bin")
 
+        start = min(empty_play(lab) for _round in range(3))
+
         other = lab.node("stand-in", driver=OLD)
         run = upgrade(lab, NEW, limit="stand-in")
         assert run.rc == 0, run
         (_drain, left), (_return, back) = service_log(other)
     rest = float(back) - float(left)
+    install, stage, swap = install - start, stage - start, swap - start
     ratio = (swap + rest) / (install + rest)
-    print(f"install {install:.0f} s; staging, under jobs, {stage:.0f} s; swap {swap:.0f} s; the rest {rest:.0f} s")
-    print(f"time out of service: {ratio:.0%} of drain-then-install, target at most {TARGET:.0%}")
+    print(f"install {install:.0f} s; staging, under jobs, {stage:.0f} s; swap {swap:.1f} s; the rest {rest:.1f} s")
+    print(f"with the controller's start of {start:.1f} s: {(swap + start + rest) / (install + start + rest):.1%}")
+    print(f"time out of service: {ratio:.1%} of drain-then-install, target at most {TARGET:.0%}")
     for line in touched:
         print(f"staging changed the system: {line}")
     return int(ratio > TARGET or bool(touched))
