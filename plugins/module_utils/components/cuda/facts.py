@@ -12,6 +12,7 @@ from ...system import libraries
 from ...system.host import Host
 from ...system.installer_log import explain_cuda
 from . import host_compiler
+from .on_path import is_on_path
 
 DEFAULT = "/usr/local/cuda"
 # The cuda role keeps this file in a toolkit until its installation has ended.
@@ -38,6 +39,7 @@ class Cuda(TypedDict):
     default: Optional[str]
     default_path: Optional[str]
     default_link: Optional[str]
+    on_path: Optional[bool]
     cudnn: Optional[str]
     nccl: Optional[str]
     libraries: List[str]
@@ -65,6 +67,7 @@ def collect(host: Host) -> Cuda:
         "default": default,
         "default_path": host.resolve(DEFAULT) if default else None,
         "default_link": host.resolve(DEFAULT) if host.exists(DEFAULT) else None,
+        "on_path": is_on_path(host, host.resolve(DEFAULT)),
         "cudnn": _library_version(host, "cudnn"),
         "nccl": _library_version(host, "nccl"),
         "libraries": host.glob("/opt/gpufleet/cudnn-*") + host.glob("/opt/gpufleet/nccl-*"),

@@ -18,17 +18,9 @@ from ...core.versions import at_least, leading, version_key
 from ...system import installer_log
 from ...system.host import Host
 from .facts import toolkit_version
+from .on_path import DEFAULT_LINK, LOADER_FILE, LOADER_FOLDER, PROFILE_FILE, files_for, is_cache_stale
 
-DEFAULT_LINK = "/usr/local/cuda"
 LOG = "/var/log/cuda-installer.log"
-LOADER_FOLDER = "/etc/ld.so.conf.d"
-# Among libraries of one name, the loader takes the one from the file that sorts first.
-LOADER_FILE = LOADER_FOLDER + "/000-gpufleet-cuda.conf"
-PROFILE_FILE = "/etc/profile.d/gpufleet-cuda.sh"
-PROFILE = f"""# Managed by gpufleet.
-export CUDA_HOME={DEFAULT_LINK}
-case ":$PATH:" in *:{DEFAULT_LINK}/bin:*) ;; *) export PATH="{DEFAULT_LINK}/bin:$PATH" ;; esac
-"""
 # nvcc is among the first files that the installer writes, so nothing of its own shows that it was cut short.
 UNFINISHED = ".gpufleet-unfinished"
 LOCK = "/run/gpufleet/cuda.lock"
@@ -86,8 +78,8 @@ def make_default(path: str, libraries: Iterable[str], changes: Changes, on_path:
         changes.link(DEFAULT_LINK, path)
     _link_libraries(path, list(libraries), changes)
     if on_path:
-        changes.write(LOADER_FILE, "# Managed by gpufleet.\n{0}/lib64\n".format(path))
-        changes.write(PROFILE_FILE, PROFILE)
+        for file, content in files_for(path).items():
+            changes.write(file, content)
     else:
         # NVIDIA's installer adds each toolkit to the loader's path too.
         installers = [name for name in changes.ledger.ours("trees") if os.path.dirname(name) == LOADER_FOLDER]
@@ -97,9 +89,7 @@ def make_default(path: str, libraries: Iterable[str], changes: Changes, on_path:
             changes.paths.append(file)
             if not changes.check_mode:
                 os.unlink(file)
-    sources = [source for source in (LOADER_FILE, path + "/lib64") if os.path.exists(source)]
-    cached = os.stat("/etc/ld.so.cache").st_mtime if os.path.exists("/etc/ld.so.cache") else 0
-    if not changes.check_mode and (changes.paths or any(os.stat(source).st_mtime > cached for source in sources)):
+    if not changes.check_mode and (changes.paths or is_cache_stale(Host(), path)):
         require(run(["ldconfig"], 300))
         changes.paths.append("/etc/ld.so.cache")
     return changes.result()

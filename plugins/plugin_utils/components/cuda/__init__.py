@@ -21,7 +21,7 @@ COMPONENT = Component(
     },
     needs=always("driver"),
     plan=plan.plan_cuda,
-    at_work=lambda draft: ["cuda"] if draft.plan["toolkits"] else [],
+    at_work=plan.roles_at_work,
     rules=rules.findings,
     mends=plan.mends,
     drift=drift.differences,

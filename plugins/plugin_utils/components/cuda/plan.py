@@ -5,7 +5,7 @@
 from typing import Any
 
 from ....module_utils.components.cuda.facts import FoundToolkit
-from ....module_utils.components.cuda.toolkit import DEFAULT_LINK
+from ....module_utils.components.cuda.on_path import DEFAULT_LINK
 from ....module_utils.core.findings import Finding, Problem, finding
 from ....module_utils.core.versions import at_least, belongs_to, leading
 from ...core.catalog import nearest_release
@@ -19,6 +19,7 @@ from .sections import CudaPlan, Library, PlannedLibrary, Toolkit
 DOWNLOAD_MIB = {9: 2000, 10: 2800, 11: 4400}
 LARGEST_DOWNLOAD_MIB = 5900
 LIBRARY_DOWNLOAD_MIB, LIBRARY_INSTALLED_MIB = 1500, 4000
+FURTHER_WORK = ("missing_toolkits", "missing_libraries", "host_compilers", "modulefiles")
 
 
 def plan_cuda(draft: Draft) -> None:
@@ -51,6 +52,19 @@ def plan_cuda(draft: Draft) -> None:
         nccl=libraries.get("nccl"),
         library_paths=[library["path"] for library in libraries.values()],
     )
+
+
+def roles_at_work(draft: Draft) -> list[str]:
+    """In any doubt the role runs, and its modules look."""
+    cuda, found = draft.plan["cuda"], draft.node.cuda
+    is_settled = (
+        cuda
+        and (cuda["path"], cuda["library_paths"]) == (found["default_path"], [])
+        and found.get("on_path")
+        and draft.settings["cuda_on_path"]
+        and not any(draft.plan[work] for work in FURTHER_WORK)
+    )
+    return ["cuda"] if draft.plan["toolkits"] and not is_settled else []
 
 
 def mends(draft: Draft, _fault: Finding) -> bool:
