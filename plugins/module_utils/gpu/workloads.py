@@ -24,6 +24,8 @@ from .bench import (
 from .probe import BLOCK, Cuda, Failure
 
 LINK_BYTES = 64 * MIB
+# On the quickest memory, starting a copy of 1 GiB takes a hundredth of its time.
+COPY_BYTES = 4096 * MIB
 WAVES = 8
 # Beside tensor cores, the ordinary ones get this share of the time.
 ARITHMETIC_SHARE = 0.1
@@ -43,10 +45,11 @@ def stress(cuda: Cuda, seconds: float, memory_percent: int, reference: Tuple[byt
     # Where the GPU's memory is the host's, the host must keep some.
     percent = min(memory_percent, 50) if cuda.attribute(cuda.device(0), INTEGRATED) else memory_percent
     total = bench.free_bytes() * percent // 100
-    size = min(CHUNK_BYTES, total // 2)
-    chunks = [bench.allocate(size) for _chunk in range(total // size)]
+    # The copy uses the first two. One that follows the freeing of much memory is a tenth slower.
+    copied = min(COPY_BYTES, total // 2)
+    chunks = [bench.allocate(size) for size in [copied] * 2 + [CHUNK_BYTES] * ((total - 2 * copied) // CHUNK_BYTES)]
     memory_patterns(bench, chunks)
-    measured["memory_mib"] = round(len(chunks) * size / MIB, 1)
+    measured["memory_mib"] = round(sum(chunk.size for chunk in chunks) / MIB, 1)
     measured["memory_gb_s"] = memory_bandwidth(bench, chunks[0], chunks[1])
     for chunk in chunks:
         cuda.call("cuMemFree_v2", chunk.pointer)
