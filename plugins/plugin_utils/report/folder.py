@@ -3,8 +3,9 @@
 """The report folder, which several runs may write at once."""
 
 import contextlib
+import gc
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,17 @@ def resolve(setting: str | None) -> Path:
     return Path((setting or "").strip() or "reports").expanduser().absolute()
 
 
+@contextlib.contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Records hold no cycles, and each search for one would walk all the fleet's facts."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+@_without_cycle_collection()
 def publish(
     folder: Path,
     records: Iterable[Record],
