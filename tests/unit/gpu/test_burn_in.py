@@ -7,7 +7,7 @@ import time
 
 import pytest
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.outcome import outcome
-from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import kernels, probe, tensor_kernels
+from ansible_collections.gpufleet.stack.plugins.module_utils.gpu import kernels, probe, tensor_kernels, workloads
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.burn_in import burn_in
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.finding_catalog import kinds
 from lab.libcuda import injection
@@ -63,6 +63,16 @@ def test_an_injected_wrong_value_is_caught(rig, monkeypatch, stage):
     assert found(result) == [("gpu-wrong-result", "error")]
     detail = result["proofs"][0]["detail"]
     assert detail.startswith(stage) and ": 1 of " in detail and "0x0badf00d" in detail
+
+
+@pytest.mark.parametrize(("stage", "words"), [("copy within the GPU", 32768), ("memory pattern, chunk 11", 16384)])
+def test_the_copy_gets_two_large_chunks_and_small_ones_cover_the_rest(rig, monkeypatch, stage, words):
+    """Nine tenths of the stand-in's 1 MiB hold two chunks of 128 KiB and ten of 64."""
+    monkeypatch.setattr(workloads, "COPY_BYTES", 128 * 1024)
+    monkeypatch.setattr(workloads, "CHUNK_BYTES", 64 * 1024)
+    rig.add()
+    injection.inject(monkeypatch, stage)
+    assert run(rig)["proofs"][0]["detail"].startswith(f"{stage}: 1 of {words} words are wrong")
 
 
 def test_a_wrong_value_in_a_peer_copy_names_both_ends(rig, monkeypatch):

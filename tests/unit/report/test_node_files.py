@@ -1,6 +1,7 @@
 """Node files: their names, what they keep out, and what happens to bad ones."""
 
 import functools
+import gc
 import json
 import operator
 import shutil
@@ -32,6 +33,18 @@ def test_awkward_names_come_back_as_they_were(tmp_path):
     assert sorted(report["nodes"]) == sorted(names)
     assert (tmp_path / "reports/nodes/gpu-1.example.org.json").exists()
     assert [path.name for path in tmp_path.iterdir()] == ["reports"]
+
+
+def test_the_search_for_cycles_rests_during_a_report_and_resumes_even_if_that_fails(tmp_path):
+    searching = []
+
+    def fail(_record):
+        searching.append(gc.isenabled())
+        raise OSError("No space left on device")
+
+    with pytest.raises(OSError, match="No space"):
+        folder.publish(tmp_path, [simulated.unreachable("a")], note=fail)
+    assert searching == [False] and gc.isenabled()
 
 
 def test_no_secret_reaches_any_file(tmp_path):
