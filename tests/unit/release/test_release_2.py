@@ -9,8 +9,10 @@ import shutil
 from pathlib import Path
 
 import pytest
+import simulated_fleet as simulated
 from ansible_collections.gpufleet.stack.plugins.module_utils.builds import conda
 from ansible_collections.gpufleet.stack.plugins.module_utils.core import trees
+from ansible_collections.gpufleet.stack.plugins.module_utils.core.findings import noting_company, proof
 from ansible_collections.gpufleet.stack.plugins.module_utils.core.ledger import Ledger
 from ansible_collections.gpufleet.stack.plugins.module_utils.gpu.settings import declared
 from ansible_collections.gpufleet.stack.plugins.plugin_utils.core.purpose import Purpose
@@ -42,6 +44,16 @@ def test_the_reports_open_with_their_history_cards_and_rollout(stored):
         assert {key: fleet["nodes"][name][key] for key in node} == node
     assert [(node["name"], node["step"]) for node in rollout_file.read(reports)["nodes"]] == [("b", "upgraded")]
     assert list(membership.update(reports, {"a": "/srv/fleet/inventory.json"}, ["a", "b"])) == ["b"]
+
+
+@pytest.mark.parametrize(("nodes", "status"), [(1, "failed"), (2, "healthy")])
+def test_a_stored_failure_across_nodes_ends_only_across_nodes(stored, nodes, status):
+    reports = stored / "failed_across_nodes"
+    before = node_files.read(reports / "nodes/a.json")
+    passed = [dict(item, status="passed") for item in before["proofs"] if item["name"] != "horovod"]
+    passed += noting_company([proof("horovod", "tf1", "passed", nodes=nodes)], True)
+    later = simulated.record("a", before["facts"], "verify", proofs=passed)
+    assert folder.publish(reports, [later])["nodes"]["a"]["status"] == status
 
 
 def test_a_saved_environment_is_kept_and_its_locks_and_product_still_serve(stored):
