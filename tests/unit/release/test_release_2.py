@@ -56,6 +56,14 @@ def test_a_stored_failure_across_nodes_ends_only_across_nodes(stored, nodes, sta
     assert folder.publish(reports, [later])["nodes"]["a"]["status"] == status
 
 
+def test_a_node_with_slurm_and_gpu_settings_is_reported_and_planned_again(stored):
+    reports = stored / "slurm_and_settings"
+    assert list(folder.publish(reports, [])["nodes"]) == ["a"]
+    record = node_files.read(reports / "nodes/a.json")
+    draft = replan(record, {}, Purpose.SITE)
+    assert errors(draft) == {} and draft.plan["components"] == ["driver", "gpu_settings", "slurm"]
+
+
 def test_a_saved_environment_is_kept_and_its_locks_and_product_still_serve(stored):
     record = node_files.read(stored / "reports/nodes/a.json")
     draft = replan(record, {"gpufleet_components": ["driver", "pytorch"]}, Purpose.SITE)
